@@ -1,0 +1,31 @@
+# Compiler settings that every target shares.
+add_library(flipstone_settings INTERFACE)
+target_include_directories(flipstone_settings INTERFACE ${PROJECT_SOURCE_DIR})
+target_link_libraries(flipstone_settings INTERFACE fmt::fmt)
+# A fused multiply-add rounds differently, and only some instruction sets have one.
+target_compile_options(flipstone_settings INTERFACE
+  -ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow $<$<BOOL:${FLIPSTONE_WERROR}>:-Werror>)
+
+# Settings for sources that Highway compiles once per instruction set.
+add_library(flipstone_simd INTERFACE)
+target_link_libraries(flipstone_simd INTERFACE hwy::hwy)
+target_compile_definitions(flipstone_simd INTERFACE
+  HWY_COMPILE_ALL_ATTAINABLE
+  "HWY_DISABLED_TARGETS=(~(HWY_AVX3|HWY_AVX2|HWY_SSE4|HWY_EMU128|HWY_SCALAR))")
+# Their vector code is explicit, and the scalar path is meant to be scalar.
+target_compile_options(flipstone_simd INTERFACE -fno-tree-vectorize)
+
+# yaml-cpp 0.7 exports its target without a namespace.
+if(NOT TARGET yaml-cpp::yaml-cpp)
+  add_library(yaml-cpp::yaml-cpp ALIAS yaml-cpp)
+endif()
+
+# flipstone_library(NAME SOURCES ... [PUBLIC ...] [PRIVATE ...]) makes the target of one folder.
+function(flipstone_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;PUBLIC;PRIVATE")
+  add_library(flipstone_${name} STATIC ${arg_SOURCES})
+  add_library(flipstone::${name} ALIAS flipstone_${name})
+  target_link_libraries(flipstone_${name}
+    PUBLIC flipstone_settings ${arg_PUBLIC}
+    PRIVATE ${arg_PRIVATE})
+endfunction()

@@ -1,0 +1,9 @@
+add_subdirectory(core)
+add_subdirectory(search)
+add_subdirectory(network)
+add_subdirectory(reversi)
+
+flipstone_library(engine
+  SOURCES games.cpp
+  PUBLIC flipstone::core flipstone::search flipstone::network
+  PRIVATE flipstone::reversi)

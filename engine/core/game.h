@@ -1,0 +1,72 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "engine/core/board.h"
+#include "engine/core/random.h"
+#include "engine/core/symmetry.h"
+#include "engine/core/variant.h"
+
+namespace flipstone {
+
+namespace network {
+struct Model;
+}
+namespace search {
+class Evaluator;
+}
+
+/// Settings whose best value depends on the game.
+struct GameDefaults {
+  int baseline_depth = 0;
+  std::string protocol;
+  /// The network architectures that suit the game, the best first.
+  std::vector<std::string> architectures;
+  /// The final margin that is worth tanh(1), or 0 if every win is worth the same.
+  double margin_scale = 0;
+  /// The empty cells from which self-play solves exactly, or 0 if the game has no solver.
+  int exact = 0;
+};
+
+/// All that self-play, training and the arena know of a game.
+class Game {
+ public:
+  virtual ~Game() = default;
+
+  const Variant& variant() const { return variant_; }
+  const GameDefaults& defaults() const { return defaults_; }
+  int size() const { return variant_.size; }
+  size_t cell_count() const { return symmetries_.front().size(); }
+  /// The maps of the board onto itself that keep the rules, the identity first.
+  const std::vector<Symmetry>& symmetries() const { return symmetries_; }
+
+  virtual std::unique_ptr<Board> start() const = 0;
+  /// The board with these cells, as `to_move` sees them. Throws if the rules forbid it.
+  virtual std::unique_ptr<Board> set_up(std::span<const Cell> cells, Color to_move) const = 0;
+
+  /// A random move that keeps a game worth learning from. The game must not be over.
+  virtual Move exploring_move(const Board& board, Random& random) const = 0;
+  /// A random opening if it is about even, judged without any network; else no moves.
+  virtual std::vector<Move> try_balanced_opening(Random& random) const = 0;
+
+  virtual std::shared_ptr<const search::Evaluator> baseline() const = 0;
+  /// The integer evaluator for a model of this game. Throws if the tensors do not fit.
+  virtual std::shared_ptr<const search::Evaluator> evaluator(const network::Model& model) const = 0;
+
+ protected:
+  Game(Variant variant, GameDefaults defaults, std::vector<Symmetry> symmetries)
+      : variant_(std::move(variant)),
+        defaults_(std::move(defaults)),
+        symmetries_(std::move(symmetries)) {}
+
+ private:
+  Variant variant_;
+  GameDefaults defaults_;
+  std::vector<Symmetry> symmetries_;
+};
+
+}  // namespace flipstone

@@ -1,0 +1,10 @@
+#pragma once
+
+// The C library picks its exp and tanh by CPU, and their last bits differ. Whatever decides a move
+// uses these instead, which need only the exactly rounded operations.
+namespace flipstone {
+
+double portable_exp(double x);
+double portable_tanh(double x);
+
+}  // namespace flipstone

@@ -1,0 +1,33 @@
+#include "engine/games.h"
+
+#include <array>
+
+#include "engine/reversi/game.h"
+#include "io/text.h"
+
+namespace flipstone {
+namespace {
+
+struct Registration {
+  const char* name;
+  std::shared_ptr<const Game> (*make)(const Variant&);
+};
+
+constexpr std::array kGames = {
+    Registration{"reversi", reversi::make_game},
+};
+
+}  // namespace
+
+std::vector<std::string> game_names() {
+  std::vector<std::string> names;
+  names.reserve(kGames.size());
+  for (const Registration& game : kGames) names.emplace_back(game.name);
+  return names;
+}
+
+std::shared_ptr<const Game> make_game(const Variant& variant) {
+  return kGames[io::parse_choice(variant.game, game_names())].make(variant);
+}
+
+}  // namespace flipstone

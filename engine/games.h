@@ -1,0 +1,17 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "engine/core/game.h"
+
+namespace flipstone {
+
+std::vector<std::string> game_names();
+
+/// The game that `variant` names. A size of 0 or an empty rule means the game's default.
+/// Throws if there is no such game, size or rule.
+std::shared_ptr<const Game> make_game(const Variant& variant);
+
+}  // namespace flipstone

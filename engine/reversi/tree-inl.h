@@ -1,0 +1,197 @@
+// Highway includes this header once per instruction set.
+#if defined(FLIPSTONE_REVERSI_TREE_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef FLIPSTONE_REVERSI_TREE_INL_H
+#undef FLIPSTONE_REVERSI_TREE_INL_H
+#else
+#define FLIPSTONE_REVERSI_TREE_INL_H
+#endif
+
+#include <hwy/highway.h>
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "engine/reversi/moves-inl.h"
+#include "engine/reversi/position.h"
+#include "engine/reversi/zobrist.h"
+#include "engine/search/tree.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace flipstone::reversi::HWY_NAMESPACE {
+
+/// Every disc, and a pass before each.
+inline constexpr size_t kMaxPlies = 128;
+
+/// An evaluator that follows the moves of a search.
+template <class J>
+concept Judge = requires(J judge, Discs discs, Move square, Bits bits, int number) {
+  judge.reset(discs);
+  judge.push(square, bits);
+  judge.push_pass();
+  judge.pop();
+  { judge.evaluate(discs) } -> std::same_as<int>;
+  { J::final_score(discs) } -> std::same_as<int>;
+  { J::describe(number) } -> std::same_as<search::Score>;
+  { J::describe_margin(number) } -> std::same_as<search::Score>;
+};
+
+/// Gives the hint if it is legal, and then the rest by kind of square.
+class QuickPicker {
+ public:
+  HWY_INLINE QuickPicker(Bits moves, Move hint)
+      : hint_(hint >= 0 ? moves & bit(hint) : 0), rest_(moves) {}
+
+  bool has_hint() const { return (rest_ & hint_) != 0; }
+  Bits rest() const { return rest_; }
+
+  HWY_INLINE Move next() {
+    if (rest_ == 0) return kNoMove;
+    // All but the squares diagonal to a corner; all but those beside one too; the corners.
+    Bits best = rest_;
+    for (const Bits kind :
+         {~Bits{0x0042000000004200}, ~Bits{0x42C300000000C342}, kCorners, hint_}) {
+      const Bits of_kind = rest_ & kind;
+      best = of_kind | (best & (Bits{of_kind != 0} - 1));
+    }
+    const Move square = first_square(best);
+    rest_ ^= bit(square);
+    return square;
+  }
+
+ private:
+  Bits hint_;
+  Bits rest_;
+};
+
+/// Reversi as a search::Tree.
+template <Judge J>
+class Tree {
+ public:
+  static constexpr bool kSelective = false;
+  static constexpr int kTableDepth = 3;
+
+  /// Gives the hint, and then the rest: by their evaluations if the depth is worth that.
+  class Picker {
+   public:
+    HWY_INLINE Picker(Tree& tree, Move hint, int depth, search::Budget& budget)
+        : tree_(tree),
+          budget_(budget),
+          quick_(tree.top_->moves, hint),
+          sorts_(depth >= kSortDepth) {}
+
+    HWY_INLINE Move next() {
+      if (!sorts_ || quick_.has_hint()) return quick_.next();
+      if (count_ < 0) evaluate_rest();
+      if (count_ == 0) return kNoMove;
+      int* best = keys_.data();
+      for (int i = 1; i < count_; ++i) best = keys_[i] > *best ? &keys_[i] : best;
+      return static_cast<Move>(std::exchange(*best, keys_[--count_]) & 63);
+    }
+
+   private:
+    static constexpr int kSortDepth = 3;
+
+    HWY_NOINLINE void evaluate_rest() {
+      int count = 0;
+      for (Bits rest = quick_.rest(); rest != 0; rest &= rest - 1) {
+        const Move square = first_square(rest);
+        budget_.count();
+        // A move that leaves no reply is worth trying first.
+        const int score = tree_.evaluate_after(square);
+        keys_[count++] = (score == search::kUnknown ? score : -score) * 64 + square;
+      }
+      count_ = count;
+    }
+
+    Tree& tree_;
+    search::Budget& budget_;
+    QuickPicker quick_;
+    bool sorts_;
+    int count_ = -1;
+    std::array<int, 64> keys_;
+  };
+
+  template <class... Args>
+  explicit Tree(Args&&... args) : judge_(std::forward<Args>(args)...) {}
+  Tree(const Tree&) = delete;
+  Tree& operator=(const Tree&) = delete;
+
+  void set_root(const Board& board) {
+    const Discs discs = position_of<Position>(board).discs();
+    top_ = stack_.data();
+    *top_ = {discs, moves_of(discs)};
+    judge_.reset(discs);
+  }
+
+  HWY_INLINE void make(Move move) {
+    Discs discs = top_->discs;
+    if (move == kPass) [[unlikely]] {
+      discs = discs.after_pass();
+      judge_.push_pass();
+    } else {
+      const Bits flips = flips_of(discs, move);
+      discs = discs.after(move, flips);
+      judge_.push(move, flips);
+    }
+    *++top_ = {discs, moves_of(discs)};
+  }
+
+  HWY_INLINE void unmake(Move /*move*/) {
+    --top_;
+    judge_.pop();
+  }
+
+  uint64_t hash() const { return zobrist_key(top_->discs); }
+
+  HWY_INLINE bool is_quiet() const { return top_->moves != 0; }
+
+  HWY_INLINE int verdict() const {
+    return is_quiet() || other_can_move() ? search::kUnknown : J::final_score(top_->discs);
+  }
+
+  HWY_INLINE Move forced_move() const {
+    return top_->moves == 0 && other_can_move() ? kPass : kNoMove;
+  }
+
+  HWY_INLINE int evaluate() { return judge_.evaluate(top_->discs); }
+
+  HWY_INLINE int evaluate_after(Move square) {
+    const Bits flips = flips_of(top_->discs, square);
+    const Discs next = top_->discs.after(square, flips);
+    if (!surely_has_move(next) && moves_of(next) == 0) [[unlikely]] {
+      return search::kUnknown;
+    }
+    judge_.push(square, flips);
+    const int score = judge_.evaluate(next);
+    judge_.pop();
+    return score;
+  }
+  HWY_INLINE QuickPicker quick_moves(Move hint) const { return {top_->moves, hint}; }
+  HWY_INLINE Picker moves(Move hint, int depth, search::Budget& budget) {
+    return {*this, hint, depth, budget};
+  }
+
+  bool is_final(int /*score*/, int depth) const {
+    return depth >= std::popcount(stack_[0].discs.empty());
+  }
+  search::Score describe(int score) const { return J::describe(score); }
+  search::Score describe_margin(int margin) const { return J::describe_margin(margin); }
+
+ private:
+  struct Node {
+    Discs discs;
+    Bits moves = 0;
+  };
+
+  HWY_NOINLINE bool other_can_move() const { return moves_of(top_->discs.after_pass()) != 0; }
+
+  J judge_;
+  std::array<Node, kMaxPlies + 1> stack_{};
+  Node* top_ = stack_.data();
+};
+
+}  // namespace flipstone::reversi::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,1 @@
+flipstone_library(search SOURCES searcher.cpp PUBLIC flipstone::core)

@@ -1,0 +1,175 @@
+// Highway includes this header once per instruction set.
+#if defined(FLIPSTONE_SEARCH_ALPHA_BETA_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef FLIPSTONE_SEARCH_ALPHA_BETA_INL_H
+#undef FLIPSTONE_SEARCH_ALPHA_BETA_INL_H
+#else
+#define FLIPSTONE_SEARCH_ALPHA_BETA_INL_H
+#endif
+
+#include <hwy/highway.h>
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "engine/search/tree.h"
+#include "engine/search/walker.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace flipstone::search::HWY_NAMESPACE {
+
+/// Fail-soft negamax alpha-beta with a transposition table and null-window probes.
+template <Tree T>
+class AlphaBeta final : public Walker {
+ public:
+  template <class... Args>
+  explicit AlphaBeta(Shared& shared, Args&&... args)
+      : tree_(std::forward<Args>(args)...),
+        table_(shared.table),
+        budget_(shared.budget),
+        plain_(shared.options.mode == Mode::kPlain) {
+    killers_.fill(kNoMove);
+  }
+
+  void clear() override { killers_.fill(kNoMove); }
+  void set_root(const Board& board) override { tree_.set_root(board); }
+
+  void root_moves(std::vector<Move>& moves) override {
+    moves.clear();
+    if (const Move forced = tree_.forced_move(); forced != kNoMove) {
+      moves.push_back(forced);
+      return;
+    }
+    auto picker = tree_.quick_moves(kNoMove);
+    for (Move move = picker.next(); move != kNoMove; move = picker.next()) moves.push_back(move);
+  }
+
+  int search_move(Move move, int rank, int depth, int alpha, int beta) override {
+    return try_move(move, rank, move == kPass ? depth + 1 : depth, 0, alpha, beta);
+  }
+
+  void append_line(std::vector<Move>& line) const override {
+    line.insert(line.end(), lines_[1].begin(), lines_[1].begin() + lengths_[1]);
+  }
+
+  bool is_final(int score, int depth) const override { return tree_.is_final(score, depth); }
+  int evaluate() override { return tree_.evaluate(); }
+  int final_score() override { return tree_.verdict(); }
+  Score describe(int score) const override { return tree_.describe(score); }
+  Score describe_margin(int margin) const override { return tree_.describe_margin(margin); }
+
+ private:
+  static constexpr int kMaxPly = 2 * kMaxDepth + 8;
+
+  /// The score of one move from a node with `depth` to go.
+  HWY_INLINE int try_move(Move move, int rank, int depth, int ply, int alpha, int beta) {
+    tree_.make(move);
+    budget_.count();
+    int score = 0;
+    // A later move is probably worse, and a null window proves that for less.
+    const bool probe = rank > 0 && depth > 2 && beta - alpha > 1;
+    if (probe) score = -search(depth - 1, ply + 1, -alpha - 1, -alpha);
+    if (!probe || (score > alpha && score < beta && !budget_.spent())) {
+      score = -visit(depth - 1, ply + 1, -beta, -alpha);
+    }
+    tree_.unmake(move);
+    return score;
+  }
+
+  /// Takes the short ways for the last two plies.
+  HWY_INLINE int visit(int depth, int ply, int alpha, int beta) {
+    if (depth > 1 || !tree_.is_quiet()) return search(depth, ply, alpha, beta);
+    if (depth == 1) return search_frontier(ply, alpha, beta);
+    lengths_[ply] = 0;
+    return tree_.evaluate();
+  }
+
+  /// One ply above the leaves, where most of the time goes. Its only hard branch is the cut-off,
+  /// so the CPU can work on several leaves at once.
+  HWY_NOINLINE int search_frontier(int ply, int alpha, int beta) {
+    constexpr int kMoveBits = 9;
+    int best = -(kInfinity << kMoveBits);
+    auto moves = tree_.quick_moves(killers_[ply]);
+    for (Move move = moves.next(); move != kNoMove; move = moves.next()) {
+      budget_.count();
+      int score = -tree_.evaluate_after(move);
+      if (score == -kUnknown) [[unlikely]] {
+        tree_.make(move);
+        score = -search(0, ply + 1, -beta, -alpha);
+        tree_.unmake(move);
+      }
+      best = std::max(best, (score << kMoveBits) + move);
+      if (score >= beta || budget_.spent()) break;
+    }
+    killers_[ply] = lines_[ply][0] = static_cast<Move>(best & ((1 << kMoveBits) - 1));
+    lengths_[ply] = 1;
+    return best >> kMoveBits;
+  }
+
+  HWY_NOINLINE int search(int depth, int ply, int alpha, int beta) {
+    // Step 1. The rules come before the depth limit.
+    lengths_[ply] = 0;
+    if (const int verdict = tree_.verdict(); verdict != kUnknown) return verdict;
+    if (budget_.spent()) return 0;
+    if (const Move forced = tree_.forced_move(); forced != kNoMove) {
+      const int score = try_move(forced, 0, depth + 1, ply, alpha, beta);
+      extend_line(ply, forced);
+      return score;
+    }
+
+    if (depth <= 0) return tree_.evaluate();
+
+    // Step 2. The table may know the answer, or at least a good first move. A plain search takes
+    // no deeper answer, as that would not be the minimax value at its own depth.
+    const bool tabled = depth >= T::kTableDepth;
+    const uint64_t key = tabled ? tree_.hash() : 0;
+    Move hint = killers_[ply];
+    if (const Table::Entry* entry = tabled ? table_.find(key) : nullptr) {
+      const bool deep_enough = plain_ ? entry->depth == depth : entry->depth >= depth;
+      if (deep_enough && beta - alpha == 1 && entry->decides(alpha, beta)) return entry->score;
+      hint = entry->move;
+    }
+
+    // Step 3. Try the moves until one refutes the line that led here.
+    int best = -kInfinity;
+    Move best_move = kNoMove;
+    auto moves = tree_.moves(hint, depth, budget_);
+    int rank = 0;
+    for (Move move = moves.next(); move != kNoMove; move = moves.next(), ++rank) {
+      const int score = try_move(move, rank, depth, ply, std::max(alpha, best), beta);
+      if (budget_.spent()) return 0;
+      if (score <= best) continue;
+      best = score;
+      best_move = move;
+      if (score >= beta) {
+        killers_[ply] = move;
+        break;
+      }
+      if (score > alpha) extend_line(ply, move);
+    }
+
+    if (tabled) table_.store(key, depth, alpha, beta, best, best_move);
+    return best;
+  }
+
+  void extend_line(int ply, Move move) {
+    lines_[ply][0] = move;
+    for (int i = 0; i < lengths_[ply + 1]; ++i) lines_[ply][i + 1] = lines_[ply + 1][i];
+    lengths_[ply] = lengths_[ply + 1] + 1;
+  }
+
+  T tree_;
+  Table& table_;
+  Budget& budget_;
+  bool plain_;
+  /// For each ply, the move that last refuted a line there.
+  std::array<Move, kMaxPly> killers_{};
+  /// For each ply, the best line from there.
+  std::array<std::array<Move, kMaxPly>, kMaxPly> lines_{};
+  std::array<int, kMaxPly> lengths_{};
+};
+
+}  // namespace flipstone::search::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

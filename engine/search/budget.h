@@ -1,0 +1,59 @@
+#pragma once
+
+#include <algorithm>
+#include <chrono>
+#include <cstdint>
+#include <limits>
+
+namespace flipstone::search {
+
+/// Counts the nodes of one search, and says when its nodes or its time are spent.
+class Budget {
+ public:
+  void start(int ms) {
+    nodes_ = 0;
+    timed_ = ms > 0;
+    if (timed_) deadline_ = Clock::now() + std::chrono::milliseconds(ms);
+    suspend();
+  }
+
+  /// Lets the search run whatever the limits.
+  void suspend() {
+    spent_ = false;
+    next_check_ = kNever;
+  }
+
+  /// Applies the time limit, and a limit on the nodes since the start unless that is 0.
+  void enforce(uint64_t max_nodes) {
+    max_nodes_ = max_nodes > 0 ? max_nodes : kNever;
+    check();
+  }
+
+  void count() {
+    if (++nodes_ >= next_check_) [[unlikely]] {
+      check();
+    }
+  }
+
+  bool spent() const { return spent_; }
+  uint64_t nodes() const { return nodes_; }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  static constexpr uint64_t kNever = std::numeric_limits<uint64_t>::max();
+  static constexpr uint64_t kNodesBetweenClockReads = 512;
+
+  [[gnu::noinline]] void check() {
+    spent_ = nodes_ >= max_nodes_ || (timed_ && Clock::now() >= deadline_);
+    next_check_ = timed_ ? std::min(max_nodes_, nodes_ + kNodesBetweenClockReads) : max_nodes_;
+  }
+
+  uint64_t nodes_ = 0;
+  uint64_t next_check_ = kNever;
+  uint64_t max_nodes_ = kNever;
+  bool spent_ = false;
+  bool timed_ = false;
+  Clock::time_point deadline_;
+};
+
+}  // namespace flipstone::search

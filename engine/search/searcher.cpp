@@ -1,0 +1,153 @@
+#include "engine/search/searcher.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "io/error.h"
+
+namespace flipstone::search {
+namespace {
+
+/// A small search keeps its table in the cache. The size follows from the settings alone, so that
+/// equal settings give equal results.
+size_t table_bytes(const Options& options, const Limits& limits) {
+  size_t entries = size_t{1} << 24;
+  if (limits.depth > 0) {
+    entries = size_t{1} << std::min(24, std::max(8 + limits.depth, options.exact.value_or(0)));
+  }
+  if (limits.ms > 0) entries = std::min(entries, size_t{4096} * limits.ms);
+  if (limits.nodes > 0) entries = std::min(entries, std::max<size_t>(4 * limits.nodes, 4096));
+  return std::min(entries * sizeof(Table::Entry), options.max_table_bytes);
+}
+
+}  // namespace
+
+Searcher::Searcher(std::shared_ptr<const Evaluator> evaluator, const Options& options)
+    : evaluator_(std::move(evaluator)),
+      shared_{options},
+      walker_(evaluator_->make_walker(shared_)),
+      solver_(evaluator_->make_solver(shared_)) {
+  if (!solver_ && options.exact.value_or(0) > 0) {
+    throw Error("exact needs an endgame solver, and this game has none");
+  }
+}
+
+void Searcher::clear() {
+  shared_.table.clear();
+  walker_->clear();
+}
+
+Score Searcher::evaluate(const Board& board) {
+  walker_->set_root(board);
+  return walker_->describe(walker_->evaluate());
+}
+
+Result Searcher::run(const Board& board, const Limits& limits, bool analysis) {
+  Result result;
+  shared_.budget.start(limits.ms);
+  shared_.table.fit(table_bytes(shared_.options, limits));
+  walker_->set_root(board);
+  if (board.over()) {
+    result.score = walker_->describe(walker_->final_score());
+    result.score.margin = board.margin();
+    return result;
+  }
+  walker_->root_moves(order_);
+  root_.clear();
+  for (const Move move : order_) root_.push_back({move, 0});
+
+  // The solver takes the place of the first depth that would cost as much.
+  const Options& options = shared_.options;
+  const int max_depth = limits.depth > 0 ? limits.depth : kMaxDepth;
+  const int empty = solver_ ? solver_->set_root(board) : 0;
+  int solving_depth = kMaxDepth + 1;
+  if (solver_ && options.exact) {
+    if (empty <= *options.exact) solving_depth = 1;
+  } else if (solver_ && options.mode != Mode::kPlain) {
+    for (solving_depth = 1; solver_->reach(solving_depth) < empty;) ++solving_depth;
+  }
+
+  if (solving_depth <= max_depth) {
+    deepen(std::max(1, solving_depth - 1), limits, analysis, result);
+    solve(options.exact ? 0 : limits.nodes, analysis, result);
+  } else {
+    deepen(max_depth, limits, analysis, result);
+  }
+  result.nodes = shared_.budget.nodes();
+  return result;
+}
+
+void Searcher::deepen(int last_depth, const Limits& limits, bool analysis, Result& result) {
+  // Where only the last depth counts, every second one orders the moves just as well.
+  const bool fixed = limits.nodes == 0 && limits.ms == 0 && shared_.options.mode == Mode::kPlain;
+  const int step = fixed ? 2 : 1;
+  for (int depth = 1 + (last_depth - 1) % step; depth <= last_depth; depth += step) {
+    if (!iterate(depth, analysis, result)) return;
+    result.depth = depth;
+    const auto is_final = [&](const RootMove& move) {
+      return walker_->is_final(move.score, depth);
+    };
+    if (analysis ? std::ranges::all_of(root_, is_final) : is_final(root_.front())) return;
+    // The first iteration runs free of the limits, so that there is always a move.
+    shared_.budget.enforce(limits.nodes);
+    if (shared_.budget.spent()) return;
+  }
+}
+
+void Searcher::solve(uint64_t max_nodes, bool analysis, Result& result) {
+  shared_.budget.enforce(max_nodes);
+  Result solved;
+  if (shared_.budget.spent() || !iterate(kSolve, analysis, solved)) return;
+  solved.depth = result.depth;
+  if (analysis) {
+    const std::vector<Move> line = solver_->line_after(solved.best, root_.front().score);
+    solved.pv.insert(solved.pv.end(), line.begin(), line.end());
+  }
+  result = std::move(solved);
+}
+
+bool Searcher::iterate(int depth, bool analysis, Result& result) {
+  const bool plain = shared_.options.mode == Mode::kPlain;
+  RootMove best{kNoMove, -kInfinity};
+  std::vector<Move> line;
+  bool whole = true;
+  for (size_t i = 0; i < root_.size() && whole; ++i) {
+    // Of equal moves, a plain search plays the first in board order, whatever order it tried.
+    RootMove& tried = root_[i];
+    const int to_beat = best.score - (plain && tried.move < best.move ? 1 : 0);
+    const int alpha = analysis ? -kInfinity : to_beat;
+    const int rank = analysis ? 0 : static_cast<int>(i);
+    tried.score = depth == kSolve ? solver_->solve_move(tried.move, alpha, kInfinity)
+                                  : walker_->search_move(tried.move, rank, depth, alpha, kInfinity);
+    whole = !shared_.budget.spent();
+    if (!whole || tried.score <= to_beat) continue;
+    best = tried;
+    if (analysis) line = {tried.move};
+    if (analysis && depth != kSolve) walker_->append_line(line);
+  }
+
+  // A cut iteration still counts once it has scored the last best move, which it tries first.
+  if (best.move == kNoMove || (analysis && !whole)) return false;
+  result.best = best.move;
+  result.score = describe(best.score, depth);
+  if (!whole) return false;
+
+  const auto better = [&](const RootMove& a, const RootMove& b) {
+    return std::pair(a.move == best.move, a.score) > std::pair(b.move == best.move, b.score);
+  };
+  for (auto next = root_.begin(); next != root_.end(); ++next) {
+    std::rotate(std::upper_bound(root_.begin(), next, *next, better), next, next + 1);
+  }
+  if (analysis) {
+    result.pv = std::move(line);
+    result.moves.clear();
+    for (const auto& [move, score] : root_) result.moves.push_back({move, describe(score, depth)});
+  }
+  return true;
+}
+
+Score Searcher::describe(int score, int depth) const {
+  return depth == kSolve ? walker_->describe_margin(score) : walker_->describe(score);
+}
+
+}  // namespace flipstone::search

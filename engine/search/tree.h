@@ -1,0 +1,47 @@
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+
+#include "engine/core/board.h"
+#include "engine/search/budget.h"
+#include "engine/search/score.h"
+
+namespace flipstone::search {
+
+/// A position and an evaluator that moves with it: all that alpha-beta needs of a game.
+/// Every score is raw, and from the view of the side to move.
+template <class T>
+concept Tree =
+    requires(T tree, const T fixed, const Board& board, Move move, int number, Budget& budget) {
+      /// Whether the tree also has the pruning members of SelectiveTree.
+      { T::kSelective } -> std::convertible_to<bool>;
+      /// The least depth at which a node is worth an entry in the table.
+      { T::kTableDepth } -> std::convertible_to<int>;
+
+      tree.set_root(board);
+      tree.make(move);
+      tree.unmake(move);
+      { fixed.hash() } -> std::same_as<uint64_t>;
+
+      /// The score if it is known without a search, as at the end of the game; else kUnknown.
+      { fixed.verdict() } -> std::same_as<int>;
+      /// The one move that the side has, which costs no depth; else kNoMove.
+      { fixed.forced_move() } -> std::same_as<Move>;
+      /// A quick way to know that there is neither a verdict nor a forced move.
+      { fixed.is_quiet() } -> std::same_as<bool>;
+      { tree.evaluate() } -> std::same_as<int>;
+      /// What evaluate() would give after the move; kUnknown if that position is not quiet.
+      { tree.evaluate_after(move) } -> std::same_as<int>;
+      /// Both give each move once, the hint first if it is legal, and then kNoMove. The second may
+      /// spend nodes on a better order for a search of that depth.
+      { tree.quick_moves(move).next() } -> std::same_as<Move>;
+      { tree.moves(move, number, budget).next() } -> std::same_as<Move>;
+
+      /// Walker describes these three.
+      { fixed.is_final(number, number) } -> std::same_as<bool>;
+      { fixed.describe(number) } -> std::same_as<Score>;
+      { fixed.describe_margin(number) } -> std::same_as<Score>;
+    };
+
+}  // namespace flipstone::search

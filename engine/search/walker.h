@@ -1,0 +1,72 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "engine/core/board.h"
+#include "engine/search/budget.h"
+#include "engine/search/options.h"
+#include "engine/search/score.h"
+#include "engine/search/table.h"
+
+namespace flipstone::search {
+
+/// Solves the end of a game exactly. Its scores are final margins for the root's side to move.
+class Solver {
+ public:
+  virtual ~Solver() = default;
+  /// Returns the number of empty cells.
+  virtual int set_root(const Board& board) = 0;
+  /// The most empty cells that cost about as much to solve as a search of this depth.
+  virtual int reach(int depth) const = 0;
+  virtual int solve_move(Move move, int alpha, int beta) = 0;
+  /// Perfect play to the end after `move`, whose exact score is `margin`.
+  virtual std::vector<Move> line_after(Move move, int margin) = 0;
+};
+
+/// The search below the root, compiled for one game, one evaluator and one instruction set.
+/// It is called once per root move; nothing inside it is virtual.
+class Walker {
+ public:
+  virtual ~Walker() = default;
+
+  /// Forgets whatever earlier searches taught it.
+  virtual void clear() = 0;
+  virtual void set_root(const Board& board) = 0;
+  /// The root's moves that are worth a search, the likely best first.
+  virtual void root_moves(std::vector<Move>& moves) = 0;
+  /// The raw score of a root move, or a bound on it outside (alpha, beta). `rank` is the move's
+  /// place in the order; a later move is expected to fail low, and may be searched less deeply.
+  virtual int search_move(Move move, int rank, int depth, int alpha, int beta) = 0;
+  /// Adds the line that the last search_move expects after its move.
+  virtual void append_line(std::vector<Move>& line) const = 0;
+  /// Whether no search deeper than `depth` could change this score of the root.
+  virtual bool is_final(int score, int depth) const = 0;
+
+  /// The evaluator's raw score for the root, with no search.
+  virtual int evaluate() = 0;
+  /// The raw score of a root whose game is over.
+  virtual int final_score() = 0;
+  virtual Score describe(int score) const = 0;
+  virtual Score describe_margin(int margin) const = 0;
+};
+
+/// What the parts of one search share.
+struct Shared {
+  Options options;
+  Table table{};
+  Budget budget{};
+};
+
+/// A way to judge the positions of one game: a baseline or a network. Threads may share one.
+class Evaluator {
+ public:
+  virtual ~Evaluator() = default;
+  /// Picks the instruction set. Throws if the game has no use for an option.
+  virtual std::unique_ptr<Walker> make_walker(Shared& shared) const = 0;
+  /// Null for a game that has no solver.
+  virtual std::unique_ptr<Solver> make_solver(Shared& /*shared*/) const { return nullptr; }
+};
+
+}  // namespace flipstone::search

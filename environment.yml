@@ -1,0 +1,19 @@
+# What the build and the tests need. `./run` installs it in .deps/conda.
+name: flipstone
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - gxx_linux-64=15.3.*
+  - cmake=4.4.*
+  - ninja=1.13.*
+  - libtorch=2.14.*=cpu_mkl*
+  - libhwy=1.4.*
+  - tbb-devel=2023.1.*
+  - yaml-cpp=0.8.*
+  - cli11=2.7.*
+  - fmt=12.1.*
+  - nlohmann_json=3.12.*
+  - zstd=1.5.*
+  - zlib=1.3.*
+  - gtest=1.18.*

@@ -1,0 +1,1 @@
+flipstone_library(io SOURCES files.cpp text.cpp)

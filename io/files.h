@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace flipstone::io {
+
+inline constexpr size_t kMebibyte = size_t{1} << 20;
+
+/// The bytes of a file. Throws if it cannot be read or is larger than `max_bytes`.
+std::string read_file(const std::filesystem::path& path, size_t max_bytes);
+
+/// A UTF-8 text file, without its byte-order mark and with LF for every kind of line end.
+std::string read_text_file(const std::filesystem::path& path, size_t max_bytes);
+
+/// Replaces a file so that, whenever the process dies, it is either the old one or the new one.
+void write_file(const std::filesystem::path& path, std::string_view bytes);
+
+/// Adds to the end of a file, and returns once the bytes are on the disk.
+void append_to_file(const std::filesystem::path& path, std::string_view bytes);
+
+/// Throws unless write_file could create `path`, so that a long job fails before its work.
+void check_writable(const std::filesystem::path& path);
+
+/// What write_file appends to a name until the file is whole.
+inline constexpr std::string_view kPartialSuffix = ".partial";
+
+/// Holds an exclusive lock on a folder until it is destroyed or the process ends.
+class FolderLock {
+ public:
+  /// Throws if another process holds the lock.
+  explicit FolderLock(const std::filesystem::path& folder);
+  ~FolderLock();
+  FolderLock(const FolderLock&) = delete;
+  FolderLock& operator=(const FolderLock&) = delete;
+
+ private:
+  int descriptor_;
+};
+
+}  // namespace flipstone::io

@@ -1,0 +1,82 @@
+#include "io/text.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+namespace flipstone::io {
+namespace {
+
+constexpr size_t kLongestQuote = 80;
+
+size_t edit_distance(std::string_view from, std::string_view to) {
+  std::vector<size_t> row(to.size() + 1);
+  std::iota(row.begin(), row.end(), size_t{0});
+  for (const char letter : from) {
+    size_t diagonal = row[0]++;
+    for (size_t i = 1; i <= to.size(); ++i) {
+      const size_t replaced = diagonal + (letter == to[i - 1] ? 0 : 1);
+      diagonal = std::exchange(row[i], std::min({replaced, row[i] + 1, row[i - 1] + 1}));
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+std::string_view trim(std::string_view text) {
+  constexpr std::string_view kBlanks = " \t\r\n";
+  const size_t first = text.find_first_not_of(kBlanks);
+  if (first == std::string_view::npos) return {};
+  return text.substr(first, text.find_last_not_of(kBlanks) - first + 1);
+}
+
+std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& letter : lower) {
+    if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
+  }
+  return lower;
+}
+
+std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
+  std::vector<std::string_view> pieces;
+  while (true) {
+    const size_t end = text.find_first_of(separators);
+    pieces.push_back(text.substr(0, end));
+    if (end == std::string_view::npos) return pieces;
+    text.remove_prefix(end + 1);
+  }
+}
+
+std::vector<std::string_view> words(std::string_view text, std::string_view separators) {
+  std::vector<std::string_view> pieces = split(text, separators);
+  std::erase(pieces, std::string_view());
+  return pieces;
+}
+
+std::string quote(std::string_view text) {
+  std::string shown(text.substr(0, kLongestQuote));
+  std::ranges::replace_if(shown, [](unsigned char byte) { return byte < ' ' || byte == 127; }, '?');
+  return fmt::format("\"{}{}\"", shown, text.size() > kLongestQuote ? "..." : "");
+}
+
+std::string nearest(std::string_view word, const std::vector<std::string>& candidates) {
+  const std::string lower = lower_case(word.substr(0, kLongestQuote));
+  return *std::ranges::min_element(candidates, {}, [&](const std::string& candidate) {
+    return edit_distance(lower, candidate);
+  });
+}
+
+size_t parse_choice(std::string_view word, const std::vector<std::string>& choices) {
+  const auto found = std::ranges::find(choices, lower_case(word));
+  if (found == choices.end()) {
+    throw Error("expected {}, found {}", fmt::join(choices, " or "), quote(word));
+  }
+  return static_cast<size_t>(found - choices.begin());
+}
+
+}  // namespace flipstone::io
