@@ -1,0 +1,63 @@
+#include "arena/statistics.h"
+
+#include <cmath>
+#include <numeric>
+
+namespace flipstone::arena {
+namespace {
+
+/// Half the 95 % point of the chi-squared distribution with one degree of freedom.
+constexpr double kLikelihoodDrop = 3.841458820694124 / 2;
+/// Stands in for a count of zero, so that an outcome that was not seen stays possible.
+constexpr double kUnseen = 0.001;
+
+double weight(int64_t count) { return count > 0 ? static_cast<double>(count) : kUnseen; }
+double score_of(size_t outcome) { return static_cast<double>(outcome) / 4; }
+
+/// The point between `inside` and `outside` at which `holds` stops being true.
+template <class Predicate>
+double bisect(double inside, double outside, const Predicate& holds) {
+  for (int step = 0; step < 50; ++step) {
+    const double middle = (inside + outside) / 2;
+    (holds(middle) ? inside : outside) = middle;
+  }
+  return (inside + outside) / 2;
+}
+
+}  // namespace
+
+int64_t pair_count(const Pentanomial& pairs) {
+  return std::accumulate(pairs.begin(), pairs.end(), int64_t{0});
+}
+
+double profile_log_likelihood(const Pentanomial& pairs, double score) {
+  // That distribution is the observed one over 1 + tilt * (outcome - score), for one tilt.
+  const auto sum = [&](const auto& term) {
+    double total = 0;
+    for (size_t i = 0; i < pairs.size(); ++i) total += weight(pairs[i]) * term(score_of(i) - score);
+    return total;
+  };
+  const double tilt = bisect(-1 / (1 - score), 1 / score, [&](double tried) {
+    return sum([&](double gap) { return gap / (1 + tried * gap); }) > 0;
+  });
+  return -sum([&](double gap) { return std::log1p(tilt * gap); });
+}
+
+Estimate estimate_score(const Pentanomial& pairs) {
+  if (pair_count(pairs) == 0) return {};
+  double points = 0;
+  for (size_t i = 0; i < pairs.size(); ++i) points += static_cast<double>(pairs[i]) * score_of(i);
+  const double score = points / static_cast<double>(pair_count(pairs));
+  const auto plausible = [&](double tried) {
+    return profile_log_likelihood(pairs, tried) > -kLikelihoodDrop;
+  };
+  return {score, score > 0 ? bisect(score, 0, plausible) : 0,
+          score < 1 ? bisect(score, 1, plausible) : 1};
+}
+
+std::optional<double> elo_of(double score) {
+  if (score <= 0 || score >= 1) return std::nullopt;
+  return 400 * std::log10(score / (1 - score));
+}
+
+}  // namespace flipstone::arena

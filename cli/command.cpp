@@ -1,0 +1,56 @@
+#include "cli/command.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <tbb/global_control.h>
+#include <tbb/task_arena.h>
+
+#include <nlohmann/json.hpp>
+
+#include "engine/games.h"
+#include "players/entrant.h"
+
+namespace flipstone::cli {
+
+Option json_option() { return {"--json", "", "Print one JSON object", Option::Kind::kFlag}; }
+
+Option threads_option() { return {"--threads", "N", "Threads to use (default: every core)"}; }
+
+std::vector<Option> with_game_options(const std::vector<Option>& options) {
+  std::vector<Option> all = {
+      {"--game", "G",
+       fmt::format("{}; not needed where a model names it", fmt::join(game_names(), " or "))},
+      {"--size", "N", "The side of the board, for a game that has several"},
+      {"--rule", "RULE", "The rule, for a game that has several"},
+  };
+  all.insert(all.end(), options.begin(), options.end());
+  return all;
+}
+
+std::shared_ptr<const Game> chosen_game(const Arguments& arguments,
+                                        const std::vector<std::string>& players) {
+  Variant variant{io::lower_case(arguments.text("--game")), arguments.number("--size", 0, 1, 99),
+                  arguments.text("--rule")};
+  for (const std::string& player : players) {
+    const std::optional<Variant> trained = players::variant_of(player);
+    if (!trained || (!variant.game.empty() && variant.game != trained->game)) continue;
+    variant = {trained->game, variant.size > 0 ? variant.size : trained->size,
+               variant.rule.empty() ? trained->rule : variant.rule};
+  }
+  if (variant.game.empty()) throw Error("--game is needed: {}", fmt::join(game_names(), " or "));
+  at_place("--game", [&] { io::parse_choice(variant.game, game_names()); });
+  return make_game(variant);
+}
+
+void with_threads(const Arguments& arguments, int fallback, const std::function<void()>& work) {
+  int threads = arguments.number("--threads", fallback, 0, 4096);
+  if (threads == 0) threads = tbb::this_task_arena::max_concurrency();
+  const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
+  tbb::task_arena(threads).execute(work);
+}
+
+void print_json(const nlohmann::ordered_json& json) {
+  fmt::print("{}\n", json.dump(-1, ' ', false, nlohmann::ordered_json::error_handler_t::replace));
+}
+
+}  // namespace flipstone::cli

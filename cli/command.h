@@ -1,0 +1,83 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <nlohmann/json_fwd.hpp>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/core/game.h"
+#include "io/text.h"
+
+namespace flipstone::cli {
+
+enum ExitCode : uint8_t { kDone = 0, kFault = 2 };
+
+/// An argument of a command. A name without dashes is positional.
+struct Option {
+  enum class Kind : uint8_t { kOptional, kRequired, kRepeated, kFlag };
+
+  std::string name;
+  /// What the help shows for the value, such as "FILE".
+  std::string value;
+  std::string help;
+  Kind kind = Kind::kOptional;
+};
+
+/// What the user gave for a command's options.
+class Arguments {
+ public:
+  using Lookup = std::function<std::vector<std::string>(const std::string&)>;
+  explicit Arguments(Lookup lookup) : lookup_(std::move(lookup)) {}
+
+  std::vector<std::string> all(const std::string& name) const { return lookup_(name); }
+  bool has(const std::string& name) const { return !all(name).empty(); }
+  std::string text(const std::string& name, const std::string& fallback = "") const {
+    return has(name) ? all(name).back() : fallback;
+  }
+
+  template <class Number>
+  Number number(const std::string& name, Number fallback, std::type_identity_t<Number> min,
+                std::type_identity_t<Number> max) const {
+    if (!has(name)) return fallback;
+    return at_place(name, [&] { return io::parse_number(text(name), min, max); });
+  }
+
+ private:
+  Lookup lookup_;
+};
+
+/// Commands are plain data, so that only main.cpp pays for compiling CLI11.
+struct Command {
+  std::string name;
+  std::string summary;
+  std::string example;
+  std::vector<Option> options;
+  ExitCode (*run)(const Arguments&);
+};
+
+Command analyze_command();
+Command arena_command();
+Command bench_command();
+Command engine_command();
+Command export_command();
+Command info_command();
+Command perft_command();
+Command train_command();
+
+Option json_option();
+Option threads_option();
+/// `options`, after --game, --size and --rule.
+std::vector<Option> with_game_options(const std::vector<Option>& options);
+
+/// The game that those flags name. The first network among `players` fills in what they leave out.
+std::shared_ptr<const Game> chosen_game(const Arguments& arguments,
+                                        const std::vector<std::string>& players = {});
+
+/// Runs `work` on the threads that --threads asks for, else on `fallback`; 0 is every core.
+void with_threads(const Arguments& arguments, int fallback, const std::function<void()>& work);
+
+void print_json(const nlohmann::ordered_json& json);
+
+}  // namespace flipstone::cli

@@ -1,0 +1,74 @@
+#include <nlohmann/json.hpp>
+
+#include "cli/command.h"
+#include "engine/core/instruction_sets.h"
+#include "engine/games.h"
+#include "pipeline/config.h"
+
+namespace flipstone::cli {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+Json describe_build() {
+  return {{"version", FLIPSTONE_VERSION},
+          {"games", game_names()},
+          {"simd", instruction_set_in_use()},
+          {"simd_available", instruction_sets()}};
+}
+
+Json describe_model(const network::Model& model) {
+  Json json = {{"game", model.variant.game},
+               {"size", model.variant.size},
+               {"rule", model.variant.rule},
+               {"architecture", model.architecture},
+               {"origin", model.origin}};
+  size_t parameters = 0;
+  for (const auto& [name, tensor] : model.tensors) {
+    json["tensors"][name] = tensor.shape;
+    parameters += tensor.values.size();
+  }
+  json["parameters"] = parameters;
+  return json;
+}
+
+void print_fields(const Json& json, int indent) {
+  for (const auto& item : json.items()) {
+    const Json& value = item.value();
+    const std::string text =
+        value.is_object() ? "" : (value.is_string() ? value.get<std::string>() : value.dump());
+    fmt::print("{:{}}{}: {}\n", "", indent, item.key(), text);
+    if (value.is_object()) print_fields(value, indent + 2);
+  }
+}
+
+ExitCode run(const Arguments& arguments) {
+  if (arguments.has("--keys")) {
+    if (arguments.has("--json") || arguments.has("MODEL")) throw Error("--keys stands alone");
+    fmt::print("{}", pipeline::config_reference());
+    return kDone;
+  }
+  const Json json = arguments.has("MODEL")
+                        ? describe_model(players::load_network(arguments.text("MODEL")))
+                        : describe_build();
+  if (arguments.has("--json")) {
+    print_json(json);
+  } else {
+    print_fields(json, 0);
+  }
+  return kDone;
+}
+
+}  // namespace
+
+Command info_command() {
+  return {"info",
+          "Show what a model file or this build holds",
+          "models/reversi.safetensors",
+          {{"MODEL", "PATH", "A model file or a run folder"},
+           {"--keys", "", "List the config keys as a Markdown table", Option::Kind::kFlag},
+           json_option()},
+          run};
+}
+
+}  // namespace flipstone::cli

@@ -1,0 +1,89 @@
+#include <unistd.h>
+
+#include <CLI/CLI.hpp>
+#include <csignal>
+#include <cstdlib>
+
+#include "cli/command.h"
+#include "engine/core/instruction_sets.h"
+
+namespace flipstone::cli {
+namespace {
+
+/// Every file appears by a rename and every generation by its state file, so all finished work is
+/// saved at any moment, and the quickest stop is also a safe one.
+void stop(int signal) {
+  constexpr std::string_view kMessage = "\nflipstone: stopped\n";
+  [[maybe_unused]] const auto written = ::write(STDERR_FILENO, kMessage.data(), kMessage.size());
+  ::_exit(128 + signal);
+}
+
+void add_command(CLI::App& app, const Command& command) {
+  CLI::App* parser = app.add_subcommand(command.name, command.summary);
+  parser->footer("Example:\n  flipstone " + command.name + " " + command.example);
+  for (const Option& option : command.options) {
+    if (option.kind == Option::Kind::kFlag) {
+      parser->add_flag(option.name)->description(option.help);
+      continue;
+    }
+    CLI::Option* added =
+        parser->add_option(option.name)->description(option.help)->type_name(option.value);
+    added->required(option.kind == Option::Kind::kRequired);
+    if (option.kind != Option::Kind::kRepeated) continue;
+    added->take_all();
+    if (added->get_positional()) added->expected(0, -1)->allow_extra_args();
+  }
+}
+
+int run(int argc, char** argv) {
+  const std::vector<Command> commands = {
+      train_command(),  arena_command(), analyze_command(), engine_command(),
+      export_command(), info_command(),  perft_command(),   bench_command(),
+  };
+  CLI::App app("Self-play training and evaluation for board games", "flipstone");
+  app.set_version_flag("--version", "flipstone " FLIPSTONE_VERSION);
+  app.footer("Example:\n  flipstone train configs/reversi.yaml");
+  app.require_subcommand(0, 1);
+  std::vector<std::string> names;
+  for (const Command& command : commands) {
+    add_command(app, command);
+    names.push_back(command.name);
+  }
+  if (argc > 1 && argv[1][0] != '-' && std::ranges::count(names, argv[1]) == 0) {
+    throw Error("unknown command {}; did you mean \"{}\"?", io::quote(argv[1]),
+                io::nearest(argv[1], names));
+  }
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? kDone : kFault;
+  }
+
+  if (const char* name = std::getenv("FLIPSTONE_SIMD")) {
+    at_place("FLIPSTONE_SIMD", [&] { use_instruction_set(name); });
+  }
+  for (const Command& command : commands) {
+    const CLI::App* parser = app.get_subcommand(command.name);
+    if (!parser->parsed()) continue;
+    const ExitCode code = command.run(
+        Arguments([&](const std::string& name) { return parser->get_option(name)->results(); }));
+    if (std::fflush(stdout) != 0) throw Error("cannot write the result to stdout");
+    return code;
+  }
+  fmt::print(stderr, "{}", app.help());
+  return kFault;
+}
+
+}  // namespace
+}  // namespace flipstone::cli
+
+int main(int argc, char** argv) {
+  (void)std::signal(SIGINT, flipstone::cli::stop);
+  (void)std::signal(SIGTERM, flipstone::cli::stop);
+  try {
+    return flipstone::cli::run(argc, argv);
+  } catch (const std::exception& error) {
+    (void)std::fprintf(stderr, "flipstone: %s\n", error.what());
+    return flipstone::cli::kFault;
+  }
+}

@@ -1,0 +1,66 @@
+#include <nlohmann/json.hpp>
+
+#include "arena/summary.h"
+#include "cli/command.h"
+#include "cli/training_progress.h"
+#include "pipeline/pipeline.h"
+
+namespace flipstone::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+void print_as_json(const pipeline::RunResult& result, const std::string& out) {
+  nlohmann::ordered_json json = {
+      {"status", result.paused ? "paused" : "finished"},
+      {"generation", result.state.generation},
+      {"games", result.state.games},
+      {"seconds", result.state.seconds},
+      {"out", out},
+      {"best_generation", result.state.best_generation},
+      {"arena", arena::match_json(result.matches.front())},
+  };
+  for (const arena::MatchResult& match : result.matches)
+    json["matches"].push_back(arena::match_json(match));
+  print_json(json);
+}
+
+void print_as_text(const pipeline::RunResult& result, const std::string& out) {
+  fmt::print("{} after {} generations, {} games and {}.{}\n", result.paused ? "Paused" : "Finished",
+             result.state.generation, result.state.games, duration_text(result.state.seconds),
+             result.paused ? " The same command goes on." : "");
+  fmt::print("The best network is {}\n", (fs::path(out) / "best.safetensors").string());
+  for (const arena::MatchResult& match : result.matches)
+    fmt::print("\n{}", arena::match_text(match));
+}
+
+ExitCode run(const Arguments& arguments) {
+  const fs::path path = arguments.text("CONFIG");
+  const pipeline::Config config = pipeline::load_config(path, arguments.all("--set"));
+  const std::string out = arguments.text("--out", ("runs" / path.stem()).string());
+
+  pipeline::RunResult result;
+  with_threads(arguments, config.threads, [&] {
+    TrainingProgress progress(config, out);
+    result = pipeline::run_training(config, out, progress);
+  });
+  (arguments.has("--json") ? print_as_json : print_as_text)(result, out);
+  return kDone;
+}
+
+}  // namespace
+
+Command train_command() {
+  return {"train",
+          "Train a network by self-play, or resume a run",
+          "configs/reversi.yaml --out runs/wide --set network.hidden=256",
+          {{"CONFIG", "FILE", "The job, in YAML", Option::Kind::kRequired},
+           {"--out", "DIR", "The run folder (default: runs/ and the config's name)"},
+           {"--set", "KEY=VALUE", "Override a dotted config key; may be repeated",
+            Option::Kind::kRepeated},
+           threads_option(),
+           json_option()},
+          run};
+}
+
+}  // namespace flipstone::cli

@@ -1,0 +1,196 @@
+#include "pipeline/pipeline.h"
+
+#include <tbb/task_arena.h>
+#include <tbb/task_group.h>
+
+#include "engine/games.h"
+#include "io/error.h"
+#include "io/stopwatch.h"
+#include "pipeline/run_folder.h"
+#include "records/game_file.h"
+#include "records/openings.h"
+#include "train/initial_model.h"
+
+namespace flipstone::pipeline {
+namespace {
+
+using records::GameRecord;
+
+/// The independent streams of a run's seed. Their numbers decide every stored model.
+enum class Stream : uint8_t { kWeights, kSelfplay, kFit, kOpenings, kArena };
+
+/// Generation g fits the games that checkpoint g - 2 played. That lag lets the games of the next
+/// generation be played during the fit, and keeps the result free of timing.
+class Pipeline {
+ public:
+  Pipeline(const Config& config, const std::filesystem::path& out, Listener& listener)
+      : config_(config),
+        game_(make_game(config.variant)),
+        listener_(listener),
+        folder_(out, config),
+        window_(config.replay.games, config.replay.held_out),
+        latest_(current_model()),
+        trainer_(*game_, latest_) {
+    restore();
+    records::OpeningGenerator generator(*game_, seed(Stream::kOpenings));
+    choosing_openings_ = generator.take(config.arena.pairs);
+    final_openings_ = generator.take(config.arena.final_pairs);
+    if (final_openings_.empty()) throw Error("arena.pairs: the game has too few balanced openings");
+  }
+
+  RunResult run() {
+    listener_.on_start(folder_.state());
+    bool paused = false;
+    while (folder_.state().generation < config_.generations && !paused) {
+      run_generation(folder_.state().generation + 1);
+      paused = config_.time_limit > 0 && clock_.seconds() >= config_.time_limit;
+    }
+    listener_.on_final_match();
+    const network::Model best =
+        network::load_model(folder_.checkpoint(folder_.state().best_generation));
+    RunResult result{folder_.state().generation < config_.generations, folder_.state(),
+                     meet_opponents(best, config_.arena.final_depth, final_openings_)};
+    result.state.seconds = total_seconds();
+    return result;
+  }
+
+ private:
+  void run_generation(int generation) {
+    if (next_games_.empty()) {
+      next_games_ =
+          play(generation, network::load_model(folder_.checkpoint(std::max(0, generation - 2))));
+    }
+    GenerationReport report;
+    report.games = std::ssize(next_games_);
+    window_.add(std::exchange(next_games_, {}));
+
+    tbb::task_group ahead;
+    if (generation < config_.generations) {
+      ahead.run([this, generation, model = latest_] { next_games_ = play(generation + 1, model); });
+    }
+    try {
+      // Isolated, so that this thread never leaves the fit waiting while it plays games.
+      tbb::this_task_arena::isolate([&] {
+        report.losses = fit(generation);
+        report.matches = meet_opponents(latest_, config_.arena.depth, choosing_openings_);
+      });
+    } catch (...) {
+      ahead.cancel();
+      ahead.wait();
+      throw;
+    }
+    ahead.wait();
+    commit(generation, report);
+  }
+
+  std::vector<GameRecord> play(int generation, const network::Model& model) {
+    const SelfplayConfig& config = config_.selfplay;
+    const players::Spec spec{.source = "selfplay",
+                             .mode = config.mode,
+                             .limits = {config.depth, static_cast<uint64_t>(config.nodes)},
+                             .exact = config.exact};
+    std::vector<GameRecord> games = selfplay::play_games(
+        *game_, players::network_entrant(*game_, model, spec), config.games, config.exploration,
+        seed(Stream::kSelfplay).child(generation), [this] { listener_.on_game(); });
+    if (!tbb::is_current_task_group_canceling()) {
+      io::write_file(folder_.games(generation), records::encode_games(*game_, games));
+    }
+    return games;
+  }
+
+  train::Losses fit(int generation) {
+    const train::Losses losses =
+        trainer_.fit(window_, config_.train, generation - 1, seed(Stream::kFit).child(generation));
+    latest_ = trainer_.model();
+    latest_.origin = {{"generation", std::to_string(generation)},
+                      {"seed", std::to_string(config_.seed)}};
+    io::write_file(folder_.checkpoint(generation), network::encode_model(latest_));
+    io::write_file(folder_.optimizer(generation), trainer_.save_optimizer());
+    return losses;
+  }
+
+  std::vector<arena::MatchResult> meet_opponents(const network::Model& model, int depth,
+                                                 std::span<const records::Opening> openings) const {
+    const std::string name =
+        fmt::format("generation {},search={},depth={}", model.origin.at("generation"),
+                    players::mode_names()[static_cast<size_t>(config_.arena.mode)], depth);
+    const players::Entrant candidate =
+        players::network_entrant(*game_, model, players::parse_spec(name));
+    std::vector<arena::MatchResult> matches;
+    for (const std::string& text : config_.arena.opponents) {
+      players::Entrant opponent = players::load_entrant(game_, text);
+      if (opponent.searches && !players::parse_spec(text).limits.any()) {
+        opponent = players::load_entrant(game_, fmt::format("{},depth={}", text, depth));
+      }
+      matches.push_back(
+          arena::play_match(*game_, candidate, opponent, openings, seed(Stream::kArena)));
+    }
+    return matches;
+  }
+
+  void commit(int generation, GenerationReport& report) {
+    RunState& state = report.state = folder_.state();
+    report.seconds = total_seconds() - state.seconds;
+    state.generation = generation;
+    state.games += report.games;
+    state.seconds += report.seconds;
+    state.window_generations = window_.generations();
+    // The top score of many noisy ones is partly luck, so the newest checkpoint counts as the
+    // best unless it is clearly below that.
+    const arena::Estimate estimate = arena::estimate_score(report.matches.front().pentanomial);
+    if (estimate.high >= state.top_score) state.best_generation = generation;
+    state.top_score = std::max(state.top_score, estimate.score);
+
+    folder_.commit(report);
+    if (!config_.replay.keep_files)
+      folder_.remove_games_before(generation - window_.generations() + 1);
+    listener_.on_generation(report);
+  }
+
+  network::Model current_model() const {
+    const int generation = folder_.state().generation;
+    if (generation > 0) return network::load_model(folder_.checkpoint(generation));
+    return train::initial_model(*game_, config_.network, seed(Stream::kWeights));
+  }
+
+  /// Reads back the optimizer and the window, and only then writes to the folder.
+  void restore() {
+    const int generation = folder_.state().generation;
+    if (generation > 0) {
+      const std::filesystem::path path = folder_.optimizer(generation);
+      const std::string bytes = io::read_file(path, 2 * network::kMaxTensorFileBytes);
+      at_place(path.string(), [&] { trainer_.load_optimizer(bytes); });
+    }
+    for (int old = generation - folder_.state().window_generations + 1; old <= generation; ++old) {
+      window_.add(records::load_games(*game_, folder_.games(old)));
+    }
+    folder_.recover(config_);
+    if (generation == 0) io::write_file(folder_.checkpoint(0), network::encode_model(latest_));
+  }
+
+  Random seed(Stream stream) const {
+    return Random(config_.seed).child(static_cast<uint64_t>(stream));
+  }
+  double total_seconds() const { return earlier_seconds_ + clock_.seconds(); }
+
+  io::Stopwatch clock_;
+  const Config& config_;
+  std::shared_ptr<const Game> game_;
+  Listener& listener_;
+  RunFolder folder_;
+  double earlier_seconds_ = folder_.state().seconds;
+  train::ReplayWindow window_;
+  network::Model latest_;
+  train::Trainer trainer_;
+  std::vector<GameRecord> next_games_;
+  std::vector<records::Opening> choosing_openings_;
+  std::vector<records::Opening> final_openings_;
+};
+
+}  // namespace
+
+RunResult run_training(const Config& config, const std::filesystem::path& out, Listener& listener) {
+  return Pipeline(config, out, listener).run();
+}
+
+}  // namespace flipstone::pipeline

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <filesystem>
+
+#include "pipeline/config.h"
+#include "pipeline/events.h"
+
+namespace flipstone::pipeline {
+
+struct RunResult {
+  /// Whether the time limit stopped the run before its last generation.
+  bool paused = false;
+  RunState state;
+  /// The best checkpoint against each opponent, on openings that took no part in choosing it.
+  std::vector<arena::MatchResult> matches;
+};
+
+/// Runs or resumes the job in the folder `out`, on the threads of the caller's TBB arena.
+RunResult run_training(const Config& config, const std::filesystem::path& out, Listener& listener);
+
+}  // namespace flipstone::pipeline

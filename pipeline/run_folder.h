@@ -1,0 +1,41 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "io/files.h"
+#include "pipeline/config.h"
+#include "pipeline/events.h"
+
+namespace flipstone::pipeline {
+
+/// The files of one run, locked for one process. A generation counts once commit() has replaced
+/// state.json; whatever is newer than that file is done again.
+class RunFolder {
+ public:
+  /// Makes the folder or reopens it. Throws, changing nothing, if it is in use or holds anything
+  /// but a run that `config` may continue.
+  RunFolder(const std::filesystem::path& path, const Config& config);
+
+  const RunState& state() const { return state_; }
+
+  std::filesystem::path checkpoint(int generation) const;
+  std::filesystem::path games(int generation) const;
+  std::filesystem::path optimizer(int generation) const;
+
+  /// Brings the files that follow from state.json into line with it, and stores the config.
+  void recover(const Config& config) const;
+  /// The generation's checkpoint, games and optimizer must be written.
+  void commit(const GenerationReport& report);
+  void remove_games_before(int generation) const;
+
+ private:
+  void write_state() const;
+  void publish_models() const;
+
+  std::filesystem::path path_;
+  io::FolderLock lock_;
+  RunState state_;
+};
+
+}  // namespace flipstone::pipeline

@@ -1,0 +1,123 @@
+#include "pipeline/settings.h"
+
+#include <yaml-cpp/yaml.h>
+
+#include <functional>
+#include <map>
+
+#include "io/files.h"
+#include "io/text.h"
+
+namespace flipstone::pipeline {
+namespace {
+
+// Aliases are counted each time they are used, so these also bound what they expand to.
+constexpr size_t kMaxFileBytes = io::kMebibyte;
+constexpr size_t kMaxNodes = 20'000;
+constexpr size_t kMaxTextBytes = 4096;
+constexpr int kMaxDepth = 8;
+
+class Flattener {
+ public:
+  explicit Flattener(std::function<std::string(const YAML::Mark&)> locate)
+      : locate_(std::move(locate)) {}
+
+  std::vector<Setting> flatten(const std::string& yaml, const std::string& key) {
+    try {
+      bool first = true;
+      for (const YAML::Node& document : YAML::LoadAll(yaml)) {
+        if (document.IsNull()) continue;
+        const std::string place = locate_(document.Mark());
+        if (!std::exchange(first, false))
+          throw Error("{}: a second YAML document starts here", place);
+        if (key.empty() && !document.IsMap())
+          throw Error("{}: expected lines of the form key: value", place);
+        add(document, key, place, 0);
+      }
+      if (first && !key.empty()) settings_.push_back({key, {}, false, locate_({})});
+    } catch (const YAML::Exception& error) {
+      throw Error("{}: bad YAML: {}", locate_(error.mark), error.msg);
+    }
+    return std::move(settings_);
+  }
+
+ private:
+  void add(const YAML::Node& node, const std::string& key, const std::string& place, int depth) {
+    count(place);
+    if (depth > kMaxDepth) throw Error("{}: nested deeper than the limit of {}", place, kMaxDepth);
+    if (node.IsMap()) {
+      for (const auto& item : node) {
+        const std::string item_place = locate_(item.first.Mark());
+        const std::string name = io::lower_case(text_of(item.first, item_place));
+        add(item.second, key.empty() ? name : fmt::format("{}.{}", key, name), item_place,
+            depth + 1);
+      }
+    } else if (node.IsSequence() && node.size() > 0 && node[0].IsMap()) {
+      for (size_t i = 0; i < node.size(); ++i) {
+        add(node[i], fmt::format("{}.{}", key, i), locate_(node[i].Mark()), depth + 1);
+      }
+    } else {
+      add_value(node, key, place);
+    }
+  }
+
+  void add_value(const YAML::Node& node, const std::string& key, const std::string& place) {
+    if (const auto [earlier, is_new] = places_.emplace(key, place); !is_new) {
+      throw Error("{}: {} is already set at {}", place, io::quote(key), earlier->second);
+    }
+    Setting setting{key, {}, node.IsSequence(), place};
+    if (node.IsScalar()) setting.values.push_back(text_of(node, place));
+    for (const auto& item : node) setting.values.push_back(text_of(item, place));
+    settings_.push_back(std::move(setting));
+  }
+
+  std::string text_of(const YAML::Node& node, const std::string& place) {
+    count(place);
+    if (!node.IsScalar())
+      throw Error("{}: expected a plain value, found a list, a section or nothing", place);
+    if (node.Scalar().size() > kMaxTextBytes) {
+      throw Error("{}: longer than the limit of {} bytes", place, kMaxTextBytes);
+    }
+    return node.Scalar();
+  }
+
+  void count(const std::string& place) {
+    if (++nodes_ > kMaxNodes)
+      throw Error("{}: more than the limit of {} keys and values", place, kMaxNodes);
+  }
+
+  std::function<std::string(const YAML::Mark&)> locate_;
+  std::vector<Setting> settings_;
+  std::map<std::string, std::string> places_;
+  size_t nodes_ = 0;
+};
+
+}  // namespace
+
+std::vector<Setting> parse_settings(const std::string& yaml, const std::string& name) {
+  Flattener flattener([&](const YAML::Mark& mark) {
+    return mark.is_null() ? name : fmt::format("{}:{}:{}", name, mark.line + 1, mark.column + 1);
+  });
+  return flattener.flatten(yaml, "");
+}
+
+std::vector<Setting> load_settings(const std::filesystem::path& path) {
+  return parse_settings(io::read_text_file(path, kMaxFileBytes), path.string());
+}
+
+std::vector<Setting> parse_override(const std::string& text) {
+  const size_t equals = text.find('=');
+  const std::string key = io::lower_case(io::trim(std::string_view(text).substr(0, equals)));
+  if (equals == std::string::npos || key.empty())
+    throw Error("--set {}: expected key=value", io::quote(text));
+  Flattener flattener([](const YAML::Mark&) { return "--set"; });
+  return flattener.flatten(text.substr(equals + 1), key);
+}
+
+std::string yaml_string(const std::string& text) {
+  YAML::Emitter emitter;
+  emitter << YAML::DoubleQuoted << text;
+  return emitter.c_str();
+}
+
+}  // namespace flipstone::pipeline

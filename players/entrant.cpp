@@ -1,0 +1,134 @@
+#include "players/entrant.h"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "engine/games.h"
+#include "io/text.h"
+
+namespace flipstone::players {
+namespace {
+
+namespace fs = std::filesystem;
+
+class RandomPlayer final : public Player {
+ public:
+  void new_game(Random random) override { random_ = random; }
+
+  records::Ply choose(const records::LiveGame& live, int /*ms*/) override {
+    return {random_.pick(live.board().legal_moves()), records::Choice::kUnscored};
+  }
+
+ private:
+  Random random_{0};
+};
+
+class SearchPlayer final : public Player {
+ public:
+  /// If `clock_replaces_limits`, the limits of `options` only stand in for a missing clock.
+  SearchPlayer(std::shared_ptr<const search::Evaluator> evaluator, const search::Options& options,
+               bool clock_replaces_limits)
+      : searcher_(std::move(evaluator), options),
+        limits_(options.limits),
+        clock_replaces_limits_(clock_replaces_limits) {}
+
+  void new_game(Random /*random*/) override { searcher_.clear(); }
+
+  records::Ply choose(const records::LiveGame& live, int ms) override {
+    search::Limits limits = ms > 0 && clock_replaces_limits_ ? search::Limits{} : limits_;
+    if (ms > 0) limits.ms = limits.ms > 0 ? std::min(limits.ms, ms) : ms;
+    const search::Result result = searcher_.search(live.board(), limits);
+    return records::Ply::searched(result.best, result.score);
+  }
+
+  search::Searcher* searcher() override { return &searcher_; }
+
+ private:
+  search::Searcher searcher_;
+  search::Limits limits_;
+  bool clock_replaces_limits_;
+};
+
+Entrant search_entrant(const Game& game, const std::shared_ptr<const search::Evaluator>& evaluator,
+                       const Spec& spec, bool is_network) {
+  const search::Options options{
+      .mode = spec.mode.value_or(is_network ? search::Mode::kFull : search::Mode::kPlain),
+      .limits =
+          spec.limits.any() ? spec.limits : search::Limits{.depth = game.defaults().baseline_depth},
+      .exact = spec.exact};
+  const bool follows_clock = is_network && !spec.limits.any();
+  Entrant entrant{spec.name, true, [=] {
+                    return std::make_unique<SearchPlayer>(evaluator, options, follows_clock);
+                  }};
+  entrant.make_player();  // Bad options fail here rather than in the middle of a job.
+  return entrant;
+}
+
+const std::vector<std::string>& built_in_names() {
+  static const std::vector<std::string> names = {"random", "baseline"};
+  return names;
+}
+
+bool is_built_in(const Spec& spec) {
+  return std::ranges::count(built_in_names(), io::lower_case(spec.source)) > 0;
+}
+
+network::Model load_source(const Spec& spec) {
+  std::error_code ignored;
+  if (!fs::exists(spec.source, ignored)) {
+    reject_unknown_key(spec);
+    if (spec.source.find_first_of("/.") == std::string::npos) {
+      throw Error("is no built-in player, model file or run folder; did you mean \"{}\"?",
+                  io::nearest(spec.source, built_in_names()));
+    }
+  }
+  return load_network(spec.source);
+}
+
+template <class Action>
+auto for_player(std::string_view text, const Action& action) {
+  return at_place("player " + io::quote(text), action);
+}
+
+}  // namespace
+
+Entrant load_entrant(const std::shared_ptr<const Game>& game, std::string_view text) {
+  return for_player(text, [&] { return load_entrant(game, parse_spec(text)); });
+}
+
+Entrant load_entrant(const std::shared_ptr<const Game>& game, const Spec& spec) {
+  if (!is_built_in(spec)) return network_entrant(*game, load_source(spec), spec);
+  if (io::lower_case(spec.source) == "baseline")
+    return search_entrant(*game, game->baseline(), spec, false);
+  return {spec.name, false, [] { return std::make_unique<RandomPlayer>(); }};
+}
+
+Entrant network_entrant(const Game& game, const network::Model& model, const Spec& spec) {
+  if (model.variant.game != game.variant().game) {
+    throw Error("is a network for {}, not for {}", model.variant.describe(),
+                game.variant().describe());
+  }
+  return search_entrant(game, game.evaluator(model), spec, true);
+}
+
+fs::path network_file(const std::string& path) {
+  std::error_code ignored;
+  return fs::is_directory(path, ignored) ? fs::path(path) / "best.safetensors" : fs::path(path);
+}
+
+network::Model load_network(const std::string& path) {
+  const fs::path file = network_file(path);
+  network::Model model = network::load_model(file);
+  at_place(file.string(), [&] { make_game(model.variant)->evaluator(model); });
+  return model;
+}
+
+std::optional<Variant> variant_of(std::string_view text) {
+  return for_player(text, [&]() -> std::optional<Variant> {
+    const Spec spec = parse_spec(text);
+    if (is_built_in(spec)) return std::nullopt;
+    return load_source(spec).variant;
+  });
+}
+
+}  // namespace flipstone::players

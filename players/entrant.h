@@ -1,0 +1,40 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "engine/network/model.h"
+#include "players/player.h"
+#include "players/spec.h"
+
+namespace flipstone::players {
+
+/// A player spec, checked and loaded once. Threads share it, and each makes its own Player.
+struct Entrant {
+  std::string name;
+  /// Whether limits mean anything to it.
+  bool searches = false;
+  std::function<std::unique_ptr<Player>()> make_player;
+};
+
+/// Throws, with the text in front of the cause, if the player is unknown or cannot play `game`.
+Entrant load_entrant(const std::shared_ptr<const Game>& game, std::string_view text);
+Entrant load_entrant(const std::shared_ptr<const Game>& game, const Spec& spec);
+
+/// A network that is already in memory. The source of `spec` is not used.
+Entrant network_entrant(const Game& game, const network::Model& model, const Spec& spec);
+
+/// `path` itself, or the best model if it is a run folder.
+std::filesystem::path network_file(const std::string& path);
+
+/// The model of network_file(path), checked against its own game.
+network::Model load_network(const std::string& path);
+
+/// The variant that the player's model was trained for, if the player is a network.
+std::optional<Variant> variant_of(std::string_view text);
+
+}  // namespace flipstone::players

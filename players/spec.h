@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/search/options.h"
+
+namespace flipstone::players {
+
+/// The text `SOURCE[,key=value...]` that names a player.
+struct Spec {
+  std::string source;
+  /// For reports. The whole text, unless it gives a name.
+  std::string name{};
+  std::optional<search::Mode> mode{};
+  search::Limits limits{};
+  std::optional<int> exact{};
+};
+
+/// The values of `search=`, in the order of search::Mode.
+const std::vector<std::string>& mode_names();
+
+/// Takes known keys off the right end, so that the source may hold commas. Throws on a bad value.
+Spec parse_spec(std::string_view text);
+
+/// Throws if the source ends in what looks like a misspelt key.
+void reject_unknown_key(const Spec& spec);
+
+}  // namespace flipstone::players

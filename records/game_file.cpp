@@ -1,0 +1,145 @@
+#include "records/game_file.h"
+
+#include <zstd.h>
+
+#include <cstring>
+#include <memory>
+
+#include "io/error.h"
+#include "io/files.h"
+
+namespace flipstone::records {
+namespace {
+
+constexpr std::string_view kMagic = "FLIPGAME";
+constexpr uint32_t kVersion = 1;
+
+/// A ply's first two bytes hold its choice above its move, which is raised to make a pass 0.
+constexpr int kMoveBits = 12;
+
+template <class Number>
+void put(std::string& bytes, Number number) {
+  bytes.append(reinterpret_cast<const char*>(&number), sizeof(number));
+}
+
+void put_text(std::string& bytes, std::string_view text) {
+  put(bytes, static_cast<uint16_t>(text.size()));
+  bytes += text;
+}
+
+class Reader {
+ public:
+  explicit Reader(std::string_view bytes) : rest_(bytes) {}
+  std::string_view rest() const { return rest_; }
+
+  template <class Number>
+  Number get() {
+    Number number{};
+    std::memcpy(&number, take(sizeof(number)).data(), sizeof(number));
+    return number;
+  }
+
+  std::string get_text() { return std::string(take(get<uint16_t>())); }
+
+ private:
+  std::string_view take(size_t count) {
+    if (count > rest_.size()) throw Error("ends early; the file is cut short");
+    const std::string_view taken = rest_.substr(0, count);
+    rest_.remove_prefix(count);
+    return taken;
+  }
+
+  std::string_view rest_;
+};
+
+std::string compress(std::string_view bytes) {
+  const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(),
+                                                                     ZSTD_freeCCtx);
+  ZSTD_CCtx_setParameter(context.get(), ZSTD_c_compressionLevel, 1);
+  ZSTD_CCtx_setParameter(context.get(), ZSTD_c_checksumFlag, 1);
+  std::string frame(ZSTD_compressBound(bytes.size()), '\0');
+  const size_t size =
+      ZSTD_compress2(context.get(), frame.data(), frame.size(), bytes.data(), bytes.size());
+  if (ZSTD_isError(size) != 0) throw Error("cannot compress games: {}", ZSTD_getErrorName(size));
+  frame.resize(size);
+  return frame;
+}
+
+std::string decompress(std::string_view frame) {
+  const auto claimed = ZSTD_getFrameContentSize(frame.data(), frame.size());
+  if (claimed > kMaxGameFileBytes) throw Error("is damaged, or unpacks to more than 1 GiB");
+  // Not filled in advance, so that a false claim costs no memory.
+  const auto bytes = std::make_unique_for_overwrite<char[]>(claimed);  // NOLINT(*-avoid-c-arrays)
+  const size_t size = ZSTD_decompress(bytes.get(), claimed, frame.data(), frame.size());
+  if (ZSTD_isError(size) != 0) throw Error("is damaged: {}", ZSTD_getErrorName(size));
+  return {bytes.get(), size};
+}
+
+void put_game(std::string& bytes, const GameRecord& record) {
+  put_text(bytes, record.board);
+  put(bytes, static_cast<int16_t>(record.margin));
+  put(bytes, static_cast<uint16_t>(record.plies.size()));
+  for (const Ply& ply : record.plies) {
+    put(bytes, static_cast<uint16_t>(static_cast<int>(ply.choice) << kMoveBits | (ply.move + 1)));
+    if (ply.has_score()) put(bytes, ply.score);
+  }
+}
+
+GameRecord get_game(Reader& reader, const Game& game) {
+  GameRecord record{reader.get_text()};
+  record.margin = reader.get<int16_t>();
+  record.plies.resize(reader.get<uint16_t>());
+  const auto board = first_board(game, record.board);
+  for (Ply& ply : record.plies) {
+    const auto packed = reader.get<uint16_t>();
+    ply.move = static_cast<Move>(packed % (1 << kMoveBits) - 1);
+    ply.choice = static_cast<Choice>(packed >> kMoveBits);
+    if (ply.choice > Choice::kExplored || !board->is_legal(ply.move)) {
+      throw Error("move {} is illegal", &ply - record.plies.data() + 1);
+    }
+    if (ply.has_score()) ply.score = reader.get<int16_t>();
+    board->play(ply.move);
+  }
+  return record;
+}
+
+}  // namespace
+
+std::string encode_games(const Game& game, std::span<const GameRecord> games) {
+  std::string body;
+  put_text(body, game.variant().game);
+  put(body, static_cast<uint16_t>(game.size()));
+  put_text(body, game.variant().rule);
+  for (const GameRecord& record : games) put_game(body, record);
+  if (body.size() > kMaxGameFileBytes) throw Error("the games take more than a file's 1 GiB");
+  std::string bytes(kMagic);
+  put(bytes, kVersion);
+  return bytes + compress(body);
+}
+
+std::vector<GameRecord> decode_games(const Game& game, std::string_view bytes) {
+  if (!bytes.starts_with(kMagic)) throw Error("is not a flipstone games file");
+  Reader header(bytes.substr(kMagic.size()));
+  if (const auto version = header.get<uint32_t>(); version != kVersion) {
+    throw Error("has the format version {}, which needs a newer flipstone", version);
+  }
+  const std::string body = decompress(header.rest());
+  Reader reader(body);
+  const Variant variant{reader.get_text(), reader.get<uint16_t>(), reader.get_text()};
+  if (variant != game.variant()) {
+    throw Error("holds games of {}, not of {}", variant.describe(), game.variant().describe());
+  }
+  std::vector<GameRecord> games;
+  while (!reader.rest().empty()) {
+    games.push_back(
+        at_place(fmt::format("game {}", games.size() + 1), [&] { return get_game(reader, game); }));
+  }
+  return games;
+}
+
+std::vector<GameRecord> load_games(const Game& game, const std::filesystem::path& path) {
+  const std::string bytes = io::read_file(path, kMaxGameFileBytes);
+  return at_place(path.string(), [&] { return decode_games(game, bytes); });
+}
+
+}  // namespace flipstone::records

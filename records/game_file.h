@@ -1,0 +1,23 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "records/game_record.h"
+
+namespace flipstone::records {
+
+inline constexpr size_t kMaxGameFileBytes = size_t{1} << 30;
+
+/// The project's own compact format, which docs/formats.md describes.
+std::string encode_games(const Game& game, std::span<const GameRecord> games);
+
+/// Throws if the bytes are damaged, are of another variant, or hold an illegal move.
+std::vector<GameRecord> decode_games(const Game& game, std::string_view bytes);
+
+std::vector<GameRecord> load_games(const Game& game, const std::filesystem::path& path);
+
+}  // namespace flipstone::records

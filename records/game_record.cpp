@@ -1,0 +1,47 @@
+#include "records/game_record.h"
+
+#include <cmath>
+
+#include "engine/core/notation.h"
+
+namespace flipstone::records {
+
+Ply Ply::searched(Move move, const search::Score& score) {
+  if (score.margin) return {move, Choice::kProven, static_cast<int16_t>(*score.margin)};
+  return {move, Choice::kSearched, static_cast<int16_t>(std::lround(score.value * kUnit))};
+}
+
+std::unique_ptr<Board> first_board(const Game& game, const std::string& board) {
+  return board.empty() ? game.start() : parse_board(game, board);
+}
+
+LiveGame::LiveGame(const Game& game, const Opening& opening)
+    : game_(&game), board_(first_board(game, opening.board)), record_{opening.board} {
+  record_.plies.reserve(64);
+  for (const Move move : opening.moves) play({move});
+}
+
+void LiveGame::play(const Ply& ply) {
+  board_->play(ply.move);
+  note(ply);
+}
+
+void LiveGame::play_checked(Move move) {
+  std::vector<Move> played;
+  flipstone::play_checked(*game_, *board_, move, played);
+  for (const Move each : played) note({each, Choice::kUnscored});
+}
+
+void LiveGame::rewind_to(size_t count) {
+  record_.plies.resize(count);
+  record_.margin = 0;
+  board_ = first_board(*game_, record_.board);
+  for (const Ply& ply : record_.plies) board_->play(ply.move);
+}
+
+void LiveGame::note(const Ply& ply) {
+  record_.plies.push_back(ply);
+  if (board_->over()) record_.margin = board_->margin_for(Color::kBlack);
+}
+
+}  // namespace flipstone::records

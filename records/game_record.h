@@ -1,0 +1,83 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "engine/core/game.h"
+#include "engine/search/score.h"
+
+namespace flipstone::records {
+
+/// How a move was chosen. The numbers are part of the file format.
+enum class Choice : uint8_t {
+  kOpening = 0,   ///< Part of the opening. It has no score.
+  kUnscored = 1,  ///< By a player that gave no score.
+  kSearched = 2,  ///< By a search, whose value is the score.
+  kProven = 3,    ///< By a search that proved the final margin, which is the score.
+  kExplored = 4,  ///< At random, in place of the move of a search, whose value is the score.
+};
+
+struct Ply {
+  static constexpr double kUnit = 32767;
+
+  Move move = kNoMove;
+  Choice choice = Choice::kOpening;
+  /// For the side that moved, before the move. A value is in units of 1 / kUnit.
+  int16_t score = 0;
+
+  static Ply searched(Move move, const search::Score& score);
+  double value() const { return score / kUnit; }
+  bool has_score() const { return choice >= Choice::kSearched; }
+  bool operator==(const Ply&) const = default;
+};
+
+/// Where a game starts.
+struct Opening {
+  /// In the notation of parse_board; empty for the game's usual start.
+  std::string board{};
+  std::vector<Move> moves{};
+
+  bool operator==(const Opening&) const = default;
+};
+
+struct GameRecord {
+  /// As Opening::board.
+  std::string board{};
+  /// Passes included.
+  std::vector<Ply> plies{};
+  /// By how much black won.
+  int margin = 0;
+
+  bool operator==(const GameRecord&) const = default;
+};
+
+/// The board that Opening::board or GameRecord::board describes.
+std::unique_ptr<Board> first_board(const Game& game, const std::string& board);
+
+/// A board and the record of how it came about, kept in step.
+class LiveGame {
+ public:
+  explicit LiveGame(const Game& game, const Opening& opening = {});
+
+  const Game& game() const { return *game_; }
+  const Board& board() const { return *board_; }
+  const GameRecord& record() const { return record_; }
+
+  /// The move must be legal.
+  void play(const Ply& ply);
+  /// Plays a move from outside, after a forced pass if one was left out. Throws if it is illegal.
+  void play_checked(Move move);
+  /// Takes back every move after the first `count`.
+  void rewind_to(size_t count);
+
+ private:
+  void note(const Ply& ply);
+
+  const Game* game_;
+  std::unique_ptr<Board> board_;
+  GameRecord record_;
+};
+
+}  // namespace flipstone::records

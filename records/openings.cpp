@@ -1,0 +1,130 @@
+#include "records/openings.h"
+
+#include <tbb/parallel_for.h>
+
+#include <algorithm>
+#include <limits>
+
+#include "engine/core/notation.h"
+#include "io/files.h"
+#include "io/text.h"
+
+namespace flipstone::records {
+namespace {
+
+constexpr size_t kMaxFileBytes = 64 * io::kMebibyte;
+constexpr size_t kBatch = 64;
+/// After this many tries without a new opening, there are as good as none left.
+constexpr size_t kPatience = 5000;
+
+constexpr std::string_view kDigits = "0123456789";
+/// What a spreadsheet leaves around a cell, or in an empty row.
+constexpr std::string_view kPadding = " \t,;\"";
+
+std::string_view strip(std::string_view line) {
+  line = line.substr(0, line.find('#'));
+  const size_t first = line.find_first_not_of(kPadding);
+  if (first == std::string_view::npos) return {};
+  return line.substr(first, line.find_last_not_of(kPadding) - first + 1);
+}
+
+/// A board has no digit before its comment, and many cells.
+bool is_board(const Game& game, std::string_view line) {
+  const std::string_view cells = line.substr(0, line.find(';'));
+  return cells.find_first_of(kDigits) == std::string_view::npos &&
+         static_cast<size_t>(std::ranges::count_if(cells, [](char letter) {
+           return std::string_view("-.*XOxo").find(letter) != std::string_view::npos;
+         })) > game.cell_count() / 2;
+}
+
+/// A title starts with a word. A damaged opening does not, and so is never taken for one.
+bool is_title(std::string_view line) {
+  const std::string start = io::lower_case(line.substr(0, 2));
+  return start.find_first_of(kDigits) == std::string::npos;
+}
+
+Opening parse_opening(const Game& game, std::string_view line) {
+  Opening opening;
+  auto board = game.start();
+  if (is_board(game, line)) {
+    board = parse_board(game, line);
+    opening.board = board_text(game, *board);
+  } else {
+    opening.moves = play_move_list(game, *board, line);
+  }
+  if (board->over()) throw Error("the game is already over");
+  return opening;
+}
+
+}  // namespace
+
+bool SeenOpenings::add(const Opening& opening) {
+  std::vector<Cell> cells(game_.cell_count());
+  LiveGame(game_, opening).board().write_cells(cells);
+  uint64_t least = std::numeric_limits<uint64_t>::max();
+  for (const Symmetry& symmetry : game_.symmetries()) {
+    uint64_t key = 0;
+    for (size_t cell = 0; cell < cells.size(); ++cell) {
+      if (cells[cell] != 0) key ^= Random(3 * symmetry[cell] + cells[cell]).next();
+    }
+    least = std::min(least, key);
+  }
+  return seen_.insert(least).second;
+}
+
+std::vector<Opening> OpeningGenerator::take(size_t count) {
+  while (ready_.size() < count && tried_ - last_found_ < kPatience) refill();
+  const auto end = ready_.begin() + static_cast<ptrdiff_t>(std::min(count, ready_.size()));
+  std::vector<Opening> taken(ready_.begin(), end);
+  ready_.erase(ready_.begin(), end);
+  return taken;
+}
+
+void OpeningGenerator::refill() {
+  std::vector<Opening> batch(kBatch);
+  tbb::parallel_for(size_t{0}, kBatch, [&](size_t i) {
+    Random random = seed_.child(tried_ + i);
+    batch[i].moves = game_.try_balanced_opening(random);
+  });
+  tried_ += kBatch;
+  for (Opening& opening : batch) {
+    if (opening.moves.empty() || !seen_.add(opening)) continue;
+    ready_.push_back(std::move(opening));
+    last_found_ = tried_;
+  }
+}
+
+OpeningFile parse_openings(const Game& game, std::string_view text, std::string_view name) {
+  OpeningFile file;
+  SeenOpenings seen(game);
+  size_t number = 0;
+  size_t repeats = 0;
+  for (const std::string_view whole_line : io::split(text, "\n")) {
+    ++number;
+    const std::string_view line = strip(whole_line);
+    if (line.empty()) continue;
+    const std::string place = fmt::format("{}:{}", name, number);
+    if (file.openings.empty() && file.notes.size() < 3 && !is_board(game, line) && is_title(line)) {
+      file.notes.push_back(fmt::format("{}: took {} for a title", place, io::quote(line)));
+      continue;
+    }
+    Opening opening = at_place(place, [&] { return parse_opening(game, line); });
+    if (seen.add(opening)) {
+      file.openings.push_back(std::move(opening));
+    } else {
+      ++repeats;
+    }
+  }
+  if (file.openings.empty()) throw Error("{}: holds no opening", name);
+  if (repeats > 0) {
+    file.notes.push_back(
+        fmt::format("{}: left out {} that repeat an earlier position", name, repeats));
+  }
+  return file;
+}
+
+OpeningFile load_openings(const Game& game, const std::filesystem::path& path) {
+  return parse_openings(game, io::read_text_file(path, kMaxFileBytes), path.string());
+}
+
+}  // namespace flipstone::records

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <unordered_set>
+#include <vector>
+
+#include "records/game_record.h"
+
+namespace flipstone::records {
+
+/// Remembers the positions that openings lead to, up to symmetry.
+class SeenOpenings {
+ public:
+  explicit SeenOpenings(const Game& game) : game_(game) {}
+  /// Returns whether the position is new.
+  bool add(const Opening& opening);
+
+ private:
+  const Game& game_;
+  std::unordered_set<uint64_t> seen_;
+};
+
+/// A stream of balanced openings that depends on its seed alone, and never repeats a position.
+class OpeningGenerator {
+ public:
+  OpeningGenerator(const Game& game, Random seed) : game_(game), seed_(seed), seen_(game) {}
+  /// The next `count`, or fewer if the game has no more.
+  std::vector<Opening> take(size_t count);
+
+ private:
+  /// Tries one more batch of random openings, in parallel.
+  void refill();
+
+  const Game& game_;
+  Random seed_;
+  SeenOpenings seen_;
+  std::vector<Opening> ready_;
+  size_t tried_ = 0;
+  size_t last_found_ = 0;
+};
+
+struct OpeningFile {
+  std::vector<Opening> openings;
+  /// What was left out, for the user to see.
+  std::vector<std::string> notes;
+};
+
+/// One opening a line, as a move list or a board, without repeats. `name` is for messages.
+OpeningFile parse_openings(const Game& game, std::string_view text, std::string_view name);
+OpeningFile load_openings(const Game& game, const std::filesystem::path& path);
+
+}  // namespace flipstone::records

@@ -1,0 +1,1 @@
+flipstone_library(selfplay SOURCES selfplay.cpp PUBLIC flipstone::players PRIVATE TBB::tbb)

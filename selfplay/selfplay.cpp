@@ -1,0 +1,51 @@
+#include "selfplay/selfplay.h"
+
+#include <tbb/enumerable_thread_specific.h>
+#include <tbb/parallel_for.h>
+
+namespace flipstone::selfplay {
+namespace {
+
+using records::Choice;
+
+records::GameRecord play_game(const Game& game, players::Player& player,
+                              const Exploration& exploration, Random random) {
+  records::LiveGame live(game);
+  const Board& board = live.board();
+  player.new_game(random.child(0));
+
+  int opening_plies = random.between(exploration.min_opening_plies, exploration.max_opening_plies);
+  for (; opening_plies > 0 && !board.over(); --opening_plies) {
+    live.play({game.exploring_move(board, random), Choice::kOpening});
+  }
+  while (!board.over()) {
+    records::Ply ply = player.choose(live, 0);
+    if (ply.choice == Choice::kSearched && random.unit() < exploration.random_moves) {
+      const Move other = game.exploring_move(board, random);
+      if (other != ply.move) ply = {other, Choice::kExplored, ply.score};
+    }
+    live.play(ply);
+  }
+  return live.record();
+}
+
+}  // namespace
+
+std::vector<records::GameRecord> play_games(const Game& game, const players::Entrant& entrant,
+                                            size_t count, const Exploration& exploration,
+                                            Random seed, const std::function<void()>& on_game) {
+  std::vector<records::GameRecord> games(count);
+  tbb::enumerable_thread_specific<std::unique_ptr<players::Player>> players(entrant.make_player);
+  tbb::parallel_for(
+      tbb::blocked_range<size_t>(0, count, 4),
+      [&](const tbb::blocked_range<size_t>& range) {
+        for (size_t i = range.begin(); i < range.end(); ++i) {
+          games[i] = play_game(game, *players.local(), exploration, seed.child(i));
+          if (on_game) on_game();
+        }
+      },
+      tbb::simple_partitioner());
+  return games;
+}
+
+}  // namespace flipstone::selfplay

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "players/entrant.h"
+
+namespace flipstone::selfplay {
+
+/// What keeps the games of a deterministic player varied.
+struct Exploration {
+  /// Each game starts with this many random moves.
+  int min_opening_plies = 2;
+  int max_opening_plies = 11;
+  /// The chance that a later move is random.
+  double random_moves = 0.04;
+};
+
+/// Plays `count` games in parallel. Game i depends only on the arguments and on seed.child(i).
+/// Any thread may call `on_game`.
+std::vector<records::GameRecord> play_games(const Game& game, const players::Entrant& entrant,
+                                            size_t count, const Exploration& exploration,
+                                            Random seed, const std::function<void()>& on_game = {});
+
+}  // namespace flipstone::selfplay

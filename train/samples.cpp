@@ -1,0 +1,114 @@
+#include "train/samples.h"
+
+#include <tbb/parallel_for.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "io/error.h"
+
+namespace flipstone::train {
+namespace {
+
+using records::Choice;
+
+/// Fixed, so that the samples do not depend on the number of threads.
+constexpr size_t kShards = 16;
+
+double outcome_value(int margin, const Targets& targets) {
+  if (targets.margin_scale > 0) return portable_tanh(margin / targets.margin_scale);
+  return search::proven_score(margin).value;
+}
+
+bool is_sample(const records::Ply& ply) {
+  return ply.choice != Choice::kOpening && ply.move != kPass;
+}
+
+/// Replays a game and calls `visit(cells, value)` for each sample, while that returns true.
+template <class Visit>
+void replay(const Game& game, const records::GameRecord& record, const Targets& targets,
+            const Visit& visit) {
+  const auto board = records::first_board(game, record.board);
+  const auto values = value_targets(record, board->to_move(), targets);
+  std::vector<Cell> cells(game.cell_count());
+  for (size_t i = 0; i < record.plies.size(); ++i) {
+    if (const std::optional<float> value = values[i]) {
+      board->write_cells(cells);
+      if (!visit(cells, *value)) return;
+    }
+    board->play(record.plies[i].move);
+  }
+}
+
+}  // namespace
+
+std::vector<std::optional<float>> value_targets(const records::GameRecord& record,
+                                                Color first_mover, const Targets& targets) {
+  std::vector<std::optional<float>> values(record.plies.size());
+  // A pass is a ply too, so the view changes with every one.
+  const bool black_ends = (first_mover == Color::kBlack) == (values.size() % 2 == 0);
+  double outcome = outcome_value(black_ends ? record.margin : -record.margin, targets);
+  double td_return = outcome;
+  for (size_t i = values.size(); i-- > 0;) {
+    const records::Ply& ply = record.plies[i];
+    outcome = -outcome;
+    td_return = -td_return;
+    if (ply.choice == Choice::kProven) {
+      td_return = outcome_value(ply.score, targets);
+    } else if (ply.choice == Choice::kExplored) {
+      td_return = ply.value();  // What follows a random move says nothing of good play.
+    } else if (ply.choice == Choice::kSearched) {
+      td_return = std::lerp(ply.value(), td_return, targets.lambda);
+    }
+    if (is_sample(ply))
+      values[i] = static_cast<float>(std::lerp(td_return, outcome, targets.outcome_weight));
+  }
+  return values;
+}
+
+Samples draw_samples(const Game& game, const Games& games, size_t count, const Settings& settings,
+                     Random seed) {
+  if (std::ranges::none_of(
+          games, [](const auto& record) { return std::ranges::any_of(record.plies, is_sample); })) {
+    throw Error("the games hold no position to learn from: each ends within its opening");
+  }
+  const size_t cell_count = game.cell_count();
+  Samples samples{std::vector<Cell>(count * cell_count), std::vector<float>(count)};
+  std::vector<uint32_t> slots(count);
+  std::iota(slots.begin(), slots.end(), 0);
+  seed.shuffle(slots);
+
+  tbb::parallel_for(size_t{0}, kShards, [&](size_t shard) {
+    Random random = seed.child(shard);
+    size_t next = count * shard / kShards;
+    const size_t end = count * (shard + 1) / kShards;
+    const auto add = [&](const std::vector<Cell>& cells, float value) {
+      const size_t slot = slots[next++];
+      const size_t kind = settings.symmetries ? random.below(game.symmetries().size()) : 0;
+      const Move* symmetry = game.symmetries()[kind].data();
+      const Cell* from = cells.data();
+      Cell* to = &samples.boards[slot * cell_count];
+      for (size_t cell = 0, last = cell_count; cell < last; ++cell) to[symmetry[cell]] = from[cell];
+      samples.values[slot] = value;
+      return next < end;
+    };
+    while (next < end) replay(game, games[random.below(games.size())], settings.targets, add);
+  });
+  return samples;
+}
+
+Samples all_samples(const Game& game, const Games& games, const Targets& targets,
+                    size_t max_count) {
+  Samples samples;
+  for (const records::GameRecord& record : games) {
+    if (samples.size() >= max_count) break;
+    replay(game, record, targets, [&](const std::vector<Cell>& cells, float value) {
+      samples.boards.insert(samples.boards.end(), cells.begin(), cells.end());
+      samples.values.push_back(value);
+      return samples.size() < max_count;
+    });
+  }
+  return samples;
+}
+
+}  // namespace flipstone::train

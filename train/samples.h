@@ -1,0 +1,32 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "train/replay_window.h"
+#include "train/settings.h"
+
+namespace flipstone::train {
+
+/// Positions and what to learn of them, all from the view of the side to move.
+struct Samples {
+  /// [sample][cell].
+  std::vector<Cell> boards;
+  std::vector<float> values;
+
+  size_t size() const { return values.size(); }
+};
+
+/// The value to learn before each ply; none in the opening or before a pass.
+std::vector<std::optional<float>> value_targets(const records::GameRecord& record,
+                                                Color first_mover, const Targets& targets);
+
+/// `count` samples in random order, from games that are drawn at random and replayed in parallel.
+/// Throws if the games hold no position to learn from.
+Samples draw_samples(const Game& game, const Games& games, size_t count, const Settings& settings,
+                     Random seed);
+
+/// The samples of the games in order, until there are `max_count`.
+Samples all_samples(const Game& game, const Games& games, const Targets& targets, size_t max_count);
+
+}  // namespace flipstone::train

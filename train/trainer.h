@@ -1,0 +1,49 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "engine/network/model.h"
+#include "train/replay_window.h"
+#include "train/settings.h"
+
+namespace flipstone::train {
+
+/// What one generation of fitting measured. Losses of values are mean squared errors.
+struct Losses {
+  double learning_rate = 0;
+  double value = 0;
+  /// Unset if no game was held out.
+  std::optional<double> held_out;
+};
+
+/// A float network and its optimizer. This header keeps LibTorch out of its users' sight.
+/// Use it from one thread, the one that made it.
+class Trainer {
+ public:
+  /// Throws if the model does not fit the game.
+  Trainer(const Game& game, const network::Model& model);
+  ~Trainer();
+  Trainer(const Trainer&) = delete;
+  Trainer& operator=(const Trainer&) = delete;
+
+  /// One generation of steps, `elapsed` generations into the learning-rate schedule.
+  /// Throws if the loss is not finite.
+  Losses fit(const ReplayWindow& window, const Settings& settings, int elapsed, Random seed);
+
+  /// The float network's value for each board of [board][cell].
+  std::vector<float> values(std::span<const Cell> boards);
+
+  network::Model model() const;
+  std::string save_optimizer() const;
+  void load_optimizer(std::string_view bytes);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace flipstone::train
