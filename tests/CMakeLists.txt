@@ -1,0 +1,39 @@
+find_package(GTest REQUIRED)
+
+flipstone_library(test_support
+  SOURCES support/helpers.cpp support/plain_reversi.cpp
+  PUBLIC flipstone::engine GTest::gmock)
+target_compile_definitions(flipstone_test_support PRIVATE
+  FLIPSTONE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+include(GoogleTest)
+
+# flipstone_test(NAME LIBRARY SOURCE...) makes one test program.
+function(flipstone_test name library)
+  add_executable(${name} ${ARGN})
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  target_link_libraries(${name} PRIVATE flipstone::test_support ${library} GTest::gtest_main)
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+endfunction()
+
+flipstone_test(playing_tests "flipstone::arena;flipstone::selfplay;TBB::tbb"
+  arena/match_test.cpp
+  arena/statistics_test.cpp
+  engine/conformance_test.cpp
+  engine/model_test.cpp
+  engine/reversi_test.cpp
+  engine/search_test.cpp
+  io/io_test.cpp
+  players/players_test.cpp
+  records/records_test.cpp
+  selfplay/selfplay_test.cpp)
+
+# These load LibTorch, which is slow to start.
+flipstone_test(training_tests "flipstone::pipeline;TBB::tbb"
+  pipeline/config_test.cpp
+  pipeline/pipeline_test.cpp
+  train/trainer_test.cpp)
+
+flipstone_test(command_tests nlohmann_json::nlohmann_json cli/commands_test.cpp)
+target_compile_definitions(command_tests PRIVATE FLIPSTONE_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+add_dependencies(command_tests programs)

@@ -1,0 +1,183 @@
+// The contract, through the real program.
+
+#include <fmt/core.h>
+#include <sys/wait.h>
+
+#include <cmath>
+#include <cstdlib>
+#include <nlohmann/json.hpp>
+
+#include "io/text.h"
+#include "tests/support/helpers.h"
+
+namespace flipstone::test {
+namespace {
+
+using nlohmann::json;
+
+class Program : public testing::Test {
+ protected:
+  struct Outcome {
+    int code;
+    std::string out;
+    std::string err;
+  };
+
+  /// Runs a shell script in the temporary folder, where $SRC is the project's root.
+  Outcome shell(const std::string& script) const {
+    const std::string command =
+        fmt::format("cd '{}' && export PATH='{}':\"$PATH\" SRC='{}' && ({}) >.out 2>.err",
+                    folder_ / ".", FLIPSTONE_BIN_DIR, source_path(".").string(), script);
+    const int status = std::system(command.c_str());  // NOLINT(bugprone-command-processor)
+    return {WEXITSTATUS(status), read(folder_ / ".out"), read(folder_ / ".err")};
+  }
+
+  json ask(const std::string& arguments) const {
+    const Outcome outcome = shell("flipstone " + arguments + " --json");
+    EXPECT_EQ(outcome.code, 0) << outcome.err;
+    return json::parse(outcome.out);
+  }
+
+  void expect_refusal(const std::string& arguments, const std::string& cause) const {
+    const Outcome outcome = shell("flipstone " + arguments);
+    EXPECT_EQ(outcome.code, 2) << arguments;
+    EXPECT_EQ(outcome.out, "");
+    EXPECT_THAT(outcome.err, HasSubstr(cause));
+  }
+
+  TemporaryFolder folder_;
+};
+
+class Smoke : public Program, public testing::WithParamInterface<std::string> {};
+INSTANTIATE_TEST_SUITE_P(Configs, Smoke, testing::Values("smoke-reversi"));
+
+TEST_P(Smoke, RunsEveryStageAndAKilledRunEndsWithTheSameBytes) {
+  const std::string train = fmt::format("train \"$SRC/configs/{}.yaml\"", GetParam());
+  const json result = ask(train);
+  const std::string out = "runs/" + GetParam();
+  EXPECT_EQ(result["status"], "finished");
+  EXPECT_EQ(result["out"], out);
+  EXPECT_GE(result["generation"], 5);
+  EXPECT_GT(result["arena"]["pairs"], 0);
+  const std::string metrics = read(folder_ / (out + "/metrics.jsonl"));
+  const auto lines = io::words(metrics, "\n");
+  ASSERT_EQ(lines.size(), result["generation"]);
+  EXPECT_EQ(json::parse(lines.back())["games"], result["games"]);
+  EXPECT_GT(json::parse(lines.back())["held_out_loss"], 0);
+
+  const auto stop_at = [&](int generation, const char* signal) {
+    return shell(fmt::format("flipstone {} --out killed --threads 1 & "
+                             "while kill -0 $! && ! [ -e killed/checkpoints/{:06}.safetensors ]; "
+                             "do sleep 0.01; done; "
+                             "kill -{} $!; wait $!",
+                             train, generation, signal))
+        .code;
+  };
+  EXPECT_EQ(stop_at(1, "INT"), 130);
+  EXPECT_EQ(stop_at(2, "KILL"), 137);
+  EXPECT_EQ(stop_at(4, "TERM"), 143);
+  EXPECT_EQ(ask(train + " --out killed")["arena"], result["arena"]);
+  EXPECT_EQ(read(folder_ / "killed/latest.safetensors"),
+            read(folder_ / (out + "/latest.safetensors")));
+  EXPECT_EQ(ask("arena --pairs 3 --opponent random --candidate killed,depth=1")["pairs"], 3);
+}
+
+TEST_F(Program, ArenaReportsASweepWithoutInfinities) {
+  const json result =
+      ask("arena --game reversi --candidate baseline --opponent random --pairs 3 --games-out "
+          "games.txt");
+  EXPECT_EQ(result["wins"], 6);
+  EXPECT_EQ(result["score"], 1);
+  EXPECT_EQ(result["pentanomial"], json({0, 0, 0, 0, 3}));
+  EXPECT_TRUE(result["elo"].is_null() && result["elo_high"].is_null() &&
+              result["elo_low"].is_number());
+  EXPECT_EQ(result["distinct_games"], 6);
+  EXPECT_EQ(result["forfeits"], 0);
+  EXPECT_TRUE(ask("analyze --game reversi --player baseline --moves $(tail -1 games.txt)")["best"]
+                  .is_null());
+}
+
+TEST_F(Program, ArenaNeverRepeatsAnOpeningOfAFile) {
+  folder_.write("book.txt", "f5d6\r\nF5F6\r\n");
+  const Outcome outcome =
+      shell("flipstone arena --game reversi --candidate random --openings book.txt --json");
+  EXPECT_EQ(json::parse(outcome.out)["pairs"], 2);
+  EXPECT_THAT(outcome.err, HasSubstr("run out after 2 of 200"));
+}
+
+TEST_F(Program, TheShippedNetworkBeatsTheBaseline) {
+  EXPECT_GT(
+      ask("arena --candidate \"$SRC/models/reversi.safetensors,search=plain,depth=5\" --pairs 100")
+          ["score_low"],
+      0.8);
+}
+
+TEST_F(Program, ExportedWeightsGiveTheValueThatAnalyzeReports) {
+  ASSERT_EQ(shell("cp \"$SRC/models/reversi.safetensors\" m && flipstone export m --format json "
+                  "--out m.json && "
+                  "flipstone export m --format safetensors --out copy && cmp m copy")
+                .code,
+            0);
+  const json tensors = json::parse(read(folder_ / "m.json"))["tensors"];
+  ASSERT_EQ(tensors["hidden.weight"].size(), 128U);
+  // After f5, white is to move and owns d4; black owns e4, d5, e5 and f5.
+  double logit = tensors["output.bias"][0];
+  for (size_t neuron = 0; neuron < 128; ++neuron) {
+    const std::vector<double> row = tensors["hidden.weight"][neuron];
+    const double sum = tensors["hidden.bias"][neuron].get<double>() + row[27] - row[28] - row[35] -
+                       row[36] - row[37];
+    logit += std::max(0.0, sum) * tensors["output.weight"][0][neuron].get<double>();
+  }
+  const json analysis = ask("analyze --player m --moves f5");
+  EXPECT_NEAR(analysis["value"], std::tanh(logit), 0.005);
+  EXPECT_EQ(analysis["moves"].size(), 3U);
+  EXPECT_EQ(analysis["moves"][0], json({{"move", analysis["best"]}, {"score", analysis["score"]}}));
+  EXPECT_EQ(analysis["pv"][0], analysis["best"]);
+}
+
+TEST_F(Program, PerftAndEngineAnswerOnStdout) {
+  EXPECT_EQ(ask("perft --game reversi --depth 6")["leaves"], 8200);
+  EXPECT_EQ(
+      shell("printf '7 genmove black\\n' | flipstone engine --game reversi --player baseline").out,
+      "=7 d3\n\n");
+}
+
+TEST_F(Program, BenchHasOneSignatureOnEveryInstructionSet) {
+  const json fast = ask("bench");
+  const json scalar = json::parse(shell("FLIPSTONE_SIMD=scalar flipstone bench --json").out);
+  EXPECT_EQ(scalar["simd"], "scalar");
+  EXPECT_EQ(fast["signature"], scalar["signature"]);
+  EXPECT_THAT(read(source_path("docs/performance.md")),
+              HasSubstr("signature is " + fast["signature"].dump()));
+}
+
+TEST_F(Program, BadInputExitsWithTwoAndWritesNothing) {
+  folder_.write("job.yaml", "game: reversi\ngenerashuns: 3\n");
+  folder_.write("cut.safetensors", read(source_path("models/reversi.safetensors")).substr(0, 5000));
+  folder_.write("precious", "keep");
+  expect_refusal("train job.yaml",
+                 "job.yaml:2:1: unknown key \"generashuns\"; did you mean \"generations\"?");
+  expect_refusal("export cut.safetensors --format json --out precious", "cut.safetensors: tensor");
+  expect_refusal("arena --candidate cut.safetensors --games-out precious", "cut short");
+  expect_refusal("analyze --game reversi --player baseline --moves f5a1 --json",
+                 "move 2: a1 is illegal");
+  expect_refusal("arena --game reversi --candidate random --pairs 0", "--pairs: expected");
+  expect_refusal("arena --candidate random", "--game is needed");
+  expect_refusal("perft --game reversi", "--depth");
+  expect_refusal("trian", "did you mean \"train\"?");
+  EXPECT_FALSE(std::filesystem::exists(folder_ / "runs"));
+  EXPECT_EQ(read(folder_ / "precious"), "keep");
+}
+
+TEST_F(Program, EveryCommandHasHelpWithAnExample) {
+  for (const std::string command :
+       {"train", "arena", "analyze", "engine", "export", "info", "perft", "bench"}) {
+    const Outcome outcome = shell("flipstone " + command + " --help");
+    EXPECT_EQ(outcome.code, 0);
+    EXPECT_THAT(outcome.out, HasSubstr("flipstone " + command + " "));
+    EXPECT_THAT(outcome.out, HasSubstr("Example"));
+  }
+}
+
+}  // namespace
+}  // namespace flipstone::test

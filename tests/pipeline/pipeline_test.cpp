@@ -1,0 +1,130 @@
+#include "pipeline/pipeline.h"
+
+#include <tbb/global_control.h>
+
+#include "io/files.h"
+#include "records/openings.h"
+#include "tests/support/helpers.h"
+
+namespace flipstone::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* kTinyJob = R"(
+game: reversi
+generations: 5
+selfplay: {games: 60, depth: 1}
+replay: {games: 100}
+train: {steps: 10, batch: 64}
+arena: {depth: 1, pairs: 5, final_depth: 1, final_pairs: 5}
+)";
+
+class Training : public testing::Test {
+ protected:
+  pipeline::RunResult run(const std::string& name, const std::vector<std::string>& overrides = {},
+                          size_t threads = 2) {
+    const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
+    pipeline::Listener silent;
+    return pipeline::run_training(pipeline::load_config(job_, overrides), folder_ / name, silent);
+  }
+
+  std::string latest(const std::string& name) const {
+    return read(folder_ / (name + "/latest.safetensors"));
+  }
+
+  TemporaryFolder folder_;
+  std::string job_ = folder_.write("job.yaml", kTinyJob);
+};
+
+TEST_F(Training, AShortJobBeatsRandomAndWouldLoseWithTheSignFlipped) {
+  run("run", {"generations=12", "selfplay.games=1000", "replay.games=4000", "train.steps=200",
+              "train.batch=256"});
+  const auto score = [](const network::Model& model) {
+    const auto candidate = players::network_entrant(
+        *reversi(), model, players::parse_spec("net,search=plain,depth=1"));
+    const auto openings = records::OpeningGenerator(*reversi(), Random(1)).take(150);
+    return arena::estimate_score(arena::play_match(*reversi(), candidate,
+                                                   players::load_entrant(reversi(), "random"),
+                                                   openings, Random(1))
+                                     .pentanomial);
+  };
+  network::Model model = network::decode_model(latest("run"));
+  EXPECT_GT(score(model).low, 0.75);
+
+  // The tanh is odd, so this is the network that fits the negated targets.
+  for (const char* name : {"output.weight", "output.bias"}) {
+    for (float& value : model.tensors[name].values) value = -value;
+  }
+  EXPECT_LT(score(model).high, 0.25);
+}
+
+TEST_F(Training, ThreadsExtensionsAndPausesChangeNoByte) {
+  run("two");
+  run("one", {}, 1);
+  EXPECT_EQ(latest("one"), latest("two"));
+
+  EXPECT_FALSE(run("steps", {"generations=1"}).paused);
+  EXPECT_NE(latest("steps"), latest("two"));
+  const pipeline::RunResult paused = run("steps", {"time_limit=0.000001s"});
+  EXPECT_TRUE(paused.paused);
+  EXPECT_EQ(paused.state.generation, 2);
+  run("steps", {"generations=4"});
+  EXPECT_EQ(run("steps").state.games, 300);
+  EXPECT_EQ(latest("steps"), latest("two"));
+  EXPECT_EQ(read(folder_ / "steps/best.safetensors"), read(folder_ / "two/best.safetensors"));
+
+  run("other", {"seed=2"});
+  EXPECT_NE(network::decode_model(latest("other")).tensors,
+            network::decode_model(latest("two")).tensors);
+}
+
+TEST_F(Training, AFailedWriteAnywhereInAGenerationIsRedone) {
+  run("whole");
+  for (const std::string file :
+       {"games/000003.games", "games/000004.games", "checkpoints/000003.safetensors",
+        "optimizer/000003.safetensors", "state.json", "best.safetensors"}) {
+    fs::remove_all(folder_ / "run");
+    run("run", {"generations=2"});
+    const std::string obstacle = folder_ / ("run/" + file + std::string(io::kPartialSuffix));
+    fs::create_directory(obstacle);
+    EXPECT_THAT(error_of([&] { run("run"); }), HasSubstr(file + ": cannot write"));
+    fs::remove(obstacle);
+    run("run");
+    EXPECT_EQ(latest("run"), latest("whole")) << file;
+    EXPECT_EQ(std::ranges::count(read(folder_ / "run/metrics.jsonl"), '\n'), 5) << file;
+  }
+}
+
+TEST_F(Training, KeepsOnlyTheGamesOfTheWindowUnlessAsked) {
+  const auto count = [&](const char* name) {
+    return std::distance(fs::directory_iterator(folder_ / name), {});
+  };
+  run("lean");
+  run("all", {"replay.keep_files=true"});
+  EXPECT_EQ(count("lean/games"), 2);
+  EXPECT_EQ(count("all/games"), 5);
+}
+
+TEST_F(Training, RefusesAChangedConfigAForeignFolderAndASecondProcess) {
+  run("run", {"generations=1"});
+  const std::string config = read(folder_ / "run/config.yaml");
+  EXPECT_THAT(error_of([&] { run("run", {"train.batch=32"}); }),
+              HasSubstr("train.batch was 64 and is now 32"));
+  EXPECT_EQ(read(folder_ / "run/config.yaml"), config);
+  EXPECT_THAT(error_of([&] { run("."); }), HasSubstr("is not a run folder"));
+  const io::FolderLock held(folder_ / "run");
+  EXPECT_THAT(error_of([&] { run("run"); }), HasSubstr("another process"));
+}
+
+TEST_F(Training, GoesOnFromARunFolderOfFormatOne) {
+  fs::copy(source_path("tests/fixtures/run-v1"), folder_ / "run", fs::copy_options::recursive);
+  job_ = folder_.write("job.yaml", read(folder_ / "run/config.yaml"));
+  const pipeline::RunResult result = run("run", {"generations=3"});
+  EXPECT_EQ(result.state.games, 30);
+  EXPECT_THAT(read(folder_ / "run/metrics.jsonl"),
+              testing::StartsWith(read(source_path("tests/fixtures/run-v1/metrics.jsonl"))));
+}
+
+}  // namespace
+}  // namespace flipstone::test

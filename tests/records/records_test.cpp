@@ -1,0 +1,92 @@
+#include "engine/core/notation.h"
+#include "records/game_file.h"
+#include "records/openings.h"
+#include "selfplay/selfplay.h"
+#include "tests/support/helpers.h"
+
+namespace flipstone::test {
+namespace {
+
+std::vector<records::GameRecord> some_games() {
+  return selfplay::play_games(
+      *reversi(), players::load_entrant(reversi(), "baseline,depth=1,exact=4"), 20, {}, Random(1));
+}
+
+records::OpeningFile parse(const std::string& text) {
+  return records::parse_openings(*reversi(), text, "book.txt");
+}
+
+TEST(GameFile, KeepsEverythingInAFewBytesAMove) {
+  const auto games = some_games();
+  const std::string bytes = records::encode_games(*reversi(), games);
+  EXPECT_EQ(records::decode_games(*reversi(), bytes), games);
+  EXPECT_LT(bytes.size(), games.size() * 60 * 4);
+}
+
+TEST(GameFile, EveryCutAndEveryChangedByteIsRefusedOrHarmless) {
+  const std::vector games = {some_games().front()};
+  const std::string bytes = records::encode_games(*reversi(), games);
+  for (size_t i = 0; i < bytes.size(); ++i) {
+    ASSERT_NE(error_of([&] { records::decode_games(*reversi(), bytes.substr(0, i)); }), "no error");
+    std::string changed = bytes;
+    changed[i] ^= 1;
+    error_of([&] { EXPECT_EQ(records::decode_games(*reversi(), changed), games) << i; });
+  }
+}
+
+TEST(GameFile, AnIllegalMoveIsNamed) {
+  auto games = some_games();
+  games[2].plies[4].move = 27;
+  EXPECT_EQ(error_of([&] {
+              records::decode_games(*reversi(), records::encode_games(*reversi(), games));
+            }),
+            "game 3: move 5 is illegal");
+}
+
+TEST(OpeningFile, ReadsTheSameHoweverItIsSaved) {
+  const std::vector<records::Opening> clean = {{"", {37, 43, 18}}, {"", {37, 45}}};
+  for (const char* text :
+       {"f5d6c3\nf5f6\n", "F5 D6 C3\n\n  f5f6", "My openings, 2nd set\nf5d6c3\nf5f6\n",
+        "\"f5d6c3\",,\n,,\nf5,f6,\n", "# mine\nf5d6c3 # tiger\nf5f6\n"}) {
+    EXPECT_EQ(parse(text).openings, clean) << text;
+  }
+}
+
+TEST(OpeningFile, ReadsBoardsWithTheirScores) {
+  const std::string board =
+      board_text(*reversi(), records::LiveGame(*reversi(), {"", {37}}).board());
+  EXPECT_THAT(parse(board + "; D6:+0;\n").openings, ElementsAre(records::Opening{board}));
+}
+
+TEST(OpeningFile, LeavesOutRepeatsUnderSymmetryAndSaysSo) {
+  const records::OpeningFile file = parse("f5\nd3\nc4\ne6\nf5d6\n");
+  EXPECT_EQ(file.openings.size(), 2U);
+  EXPECT_THAT(file.notes, ElementsAre(HasSubstr("left out 3")));
+}
+
+TEST(OpeningFile, ABadLineIsAnErrorAndNeverATitle) {
+  EXPECT_THAT(error_of([] { parse("f5a1\nf5d6\n"); }),
+              HasSubstr("book.txt:1: move 2: a1 is illegal"));
+  EXPECT_THAT(error_of([] { parse("f5d6\n\nnonsense\n"); }), HasSubstr("book.txt:3: move 1"));
+  EXPECT_THAT(error_of([] { parse("e6f4e3f6g5d6e7f5c5\n"); }), HasSubstr("already over"));
+  EXPECT_THAT(error_of([] { parse("\n"); }), HasSubstr("holds no opening"));
+}
+
+TEST(OpeningFile, ReadsXot) {
+  const auto path = public_data("xot-openings.txt");
+  if (!std::filesystem::exists(path)) GTEST_SKIP() << path << " is absent";
+  EXPECT_EQ(records::load_openings(*reversi(), path).openings.size(), 10784U);
+}
+
+TEST(OpeningGenerator, IsOneStreamWithoutRepeatsHoweverItIsTaken) {
+  const auto all = records::OpeningGenerator(*reversi(), Random(1)).take(300);
+  records::OpeningGenerator generator(*reversi(), Random(1));
+  EXPECT_EQ(generator.take(100), std::vector(all.begin(), all.begin() + 100));
+  EXPECT_EQ(generator.take(200), std::vector(all.begin() + 100, all.end()));
+  records::SeenOpenings seen(*reversi());
+  for (const records::Opening& opening : all) EXPECT_TRUE(seen.add(opening));
+  EXPECT_NE(records::OpeningGenerator(*reversi(), Random(2)).take(300), all);
+}
+
+}  // namespace
+}  // namespace flipstone::test

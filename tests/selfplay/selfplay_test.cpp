@@ -1,0 +1,52 @@
+#include "selfplay/selfplay.h"
+
+#include <tbb/global_control.h>
+
+#include <set>
+
+#include "tests/support/helpers.h"
+
+namespace flipstone::test {
+namespace {
+
+using records::Choice;
+
+std::vector<records::GameRecord> play(size_t count, size_t threads) {
+  const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
+  return selfplay::play_games(*reversi(),
+                              players::load_entrant(reversi(), "baseline,nodes=300,exact=6"), count,
+                              {3, 5, 0.1}, Random(1));
+}
+
+TEST(Selfplay, AGameDependsOnItsIndexAlone) {
+  auto many = play(60, 2);
+  many.resize(40);
+  EXPECT_EQ(many, play(40, 1));
+}
+
+TEST(Selfplay, GamesAreVariedAndSayHowEachMoveWasChosen) {
+  std::set<std::vector<Move>> distinct;
+  std::set<ptrdiff_t> opening_lengths;
+  std::map<Choice, double> counts;
+  for (const records::GameRecord& record : play(100, 2)) {
+    std::vector<Move> moves;
+    for (const records::Ply& ply : record.plies) {
+      ++counts[ply.choice];
+      if (ply.choice == Choice::kProven) {
+        ASSERT_EQ(ply.score, moves.size() % 2 == 0 ? record.margin : -record.margin);
+      }
+      moves.push_back(ply.move);
+    }
+    distinct.insert(moves);
+    opening_lengths.insert(
+        std::ranges::count(record.plies, Choice::kOpening, &records::Ply::choice));
+  }
+  EXPECT_EQ(distinct.size(), 100U);
+  EXPECT_THAT(opening_lengths, ElementsAre(3, 4, 5));
+  EXPECT_GT(counts[Choice::kProven], 500);
+  // A random move that equals the search's counts as searched.
+  EXPECT_NEAR(counts[Choice::kExplored] / counts[Choice::kSearched], 0.09, 0.02);
+}
+
+}  // namespace
+}  // namespace flipstone::test

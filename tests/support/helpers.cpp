@@ -1,0 +1,104 @@
+#include "tests/support/helpers.h"
+
+#include <cstdlib>
+
+#include "engine/core/instruction_sets.h"
+#include "engine/games.h"
+#include "engine/network/head.h"
+#include "io/error.h"
+#include "io/files.h"
+
+namespace flipstone::test {
+
+namespace fs = std::filesystem;
+
+fs::path source_path(const std::string& relative) {
+  return fs::path(FLIPSTONE_SOURCE_DIR) / relative;
+}
+
+fs::path public_data(const std::string& name) {
+  const char* folder = std::getenv("FLIPSTONE_TEST_DATA");
+  return (folder != nullptr ? fs::path(folder) : source_path("../shared/data")) / name;
+}
+
+std::string read(const fs::path& path) { return io::read_file(path, 64 * io::kMebibyte); }
+
+std::string error_of(const std::function<void()>& action) {
+  try {
+    action();
+  } catch (const Error& error) {
+    return error.what();
+  }
+  return "no error";
+}
+
+TemporaryFolder::TemporaryFolder() {
+  std::string name = (fs::temp_directory_path() / "flipstone-test-XXXXXX").string();
+  if (::mkdtemp(name.data()) == nullptr) throw Error("cannot make {}", name);
+  path_ = name;
+}
+
+TemporaryFolder::~TemporaryFolder() {
+  std::error_code ignored;
+  fs::remove_all(path_, ignored);
+}
+
+std::string TemporaryFolder::write(const std::string& name, const std::string& bytes) const {
+  io::write_file(path_ / name, bytes);
+  return *this / name;
+}
+
+const std::shared_ptr<const Game>& reversi() {
+  static const auto game = make_game({"reversi", 0, ""});
+  return game;
+}
+
+std::vector<std::unique_ptr<Board>> random_positions(const Game& game, int count, uint64_t seed) {
+  std::vector<std::unique_ptr<Board>> boards;
+  Random random(seed);
+  for (int i = 0; i < count; ++i) {
+    boards.push_back(game.start());
+    while (!boards.back()->over()) {
+      boards.push_back(boards.back()->clone());
+      boards.back()->play(game.exploring_move(*boards.back(), random));
+    }
+  }
+  return boards;
+}
+
+std::vector<Cell> cells_of(const Game& game, const Board& board) {
+  std::vector<Cell> cells(game.cell_count());
+  board.write_cells(cells);
+  return cells;
+}
+
+network::Model random_flat_model(const Game& game, const std::vector<int>& hidden, uint64_t seed) {
+  network::Model model{game.variant(), "flat"};
+  Random random(seed);
+  auto inputs = static_cast<int64_t>(game.cell_count());
+  for (size_t i = 0; i <= hidden.size(); ++i) {
+    const std::string name = i < hidden.size() ? network::hidden_layer_name(i) : "output";
+    const int64_t outputs = i < hidden.size() ? hidden[i] : 1;
+    const auto fill = [&](const char* part, const std::vector<int64_t>& shape, int64_t count) {
+      network::Tensor& tensor = model.tensors[name + part] = {shape, std::vector<float>(count)};
+      for (float& value : tensor.values)
+        value = static_cast<float>((random.unit() - 0.5) * 4 / std::sqrt(inputs));
+    };
+    fill(".weight", {outputs, inputs}, outputs * inputs);
+    fill(".bias", {outputs}, outputs);
+    inputs = outputs;
+  }
+  return model;
+}
+
+void on_every_instruction_set(const std::function<void()>& check) {
+  for (const std::string& name : instruction_sets()) {
+    SCOPED_TRACE(name);
+    use_instruction_set(name);
+    ASSERT_EQ(instruction_set_in_use(), name);
+    check();
+  }
+  use_instruction_set(instruction_sets().front());
+}
+
+}  // namespace flipstone::test

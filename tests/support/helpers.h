@@ -1,0 +1,59 @@
+#pragma once
+
+#include <gmock/gmock.h>
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "engine/core/game.h"
+#include "engine/network/model.h"
+
+namespace flipstone::test {
+
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+/// A file of the project, from its root.
+std::filesystem::path source_path(const std::string& relative);
+
+/// A file of public test data, in FLIPSTONE_TEST_DATA or else in ../shared/data. It may be absent.
+std::filesystem::path public_data(const std::string& name);
+
+std::string read(const std::filesystem::path& path);
+
+/// The message of the Error that `action` throws, or "no error".
+std::string error_of(const std::function<void()>& action);
+
+class TemporaryFolder {
+ public:
+  TemporaryFolder();
+  ~TemporaryFolder();
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+
+  std::string operator/(const std::string& name) const { return (path_ / name).string(); }
+  /// Returns the file's path.
+  std::string write(const std::string& name, const std::string& bytes) const;
+
+ private:
+  std::filesystem::path path_;
+};
+
+const std::shared_ptr<const Game>& reversi();
+
+/// Every position of `count` random games, the finished ones included.
+std::vector<std::unique_ptr<Board>> random_positions(const Game& game, int count, uint64_t seed);
+
+std::vector<Cell> cells_of(const Game& game, const Board& board);
+
+/// A flat network whose weights and biases are all random, and about as large as trained ones.
+network::Model random_flat_model(const Game& game, const std::vector<int>& hidden, uint64_t seed);
+
+/// Runs `check` once with each instruction set that this machine has.
+void on_every_instruction_set(const std::function<void()>& check);
+
+}  // namespace flipstone::test

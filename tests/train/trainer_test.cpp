@@ -1,0 +1,156 @@
+#include "train/trainer.h"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "engine/games.h"
+#include "selfplay/selfplay.h"
+#include "tests/support/helpers.h"
+#include "train/samples.h"
+
+namespace flipstone::test {
+namespace {
+
+using records::Choice;
+using testing::FloatNear;
+using testing::Optional;
+
+records::Ply scored(Choice choice, double value) {
+  return {0, choice, static_cast<int16_t>(std::lround(value * records::Ply::kUnit))};
+}
+
+auto near(double value) { return Optional(FloatNear(static_cast<float>(value), 1e-4F)); }
+
+train::ReplayWindow baseline_games(size_t count) {
+  train::ReplayWindow window(count, 0.1);
+  window.add(selfplay::play_games(*reversi(), players::load_entrant(reversi(), "baseline,depth=1"),
+                                  count, {}, Random(1)));
+  return window;
+}
+
+void expect_integers_match_floats(const network::Model& model) {
+  const auto game = make_game(model.variant);
+  train::Trainer floats(*game, model);
+  search::Searcher integers(game->evaluator(model), {});
+  double worst = 0;
+  double sum = 0;
+  const auto boards = random_positions(*game, 40, 1);
+  for (const auto& board : boards) {
+    const double error =
+        std::abs(integers.evaluate(*board).value - floats.values(cells_of(*game, *board))[0]);
+    worst = std::max(worst, error);
+    sum += error;
+  }
+  EXPECT_LT(worst, 0.02);
+  EXPECT_LT(sum / static_cast<double>(boards.size()), 0.005);
+}
+
+TEST(IntegerNetwork, MatchesLibTorchInEveryShape) {
+  for (const std::vector<int>& hidden :
+       {std::vector{128}, {7}, {1024}, {256, 32}, {32, 32, 32, 32}}) {
+    expect_integers_match_floats(random_flat_model(*reversi(), hidden, 1));
+  }
+}
+
+TEST(IntegerNetwork, MatchesLibTorchForEveryShippedModel) {
+  int count = 0;
+  for (const auto& entry : std::filesystem::directory_iterator(source_path("models"))) {
+    if (entry.path().extension() != ".safetensors") continue;
+    SCOPED_TRACE(entry.path());
+    expect_integers_match_floats(network::load_model(entry.path()));
+    ++count;
+  }
+  EXPECT_GT(count, 0);
+}
+
+TEST(ValueTargets, BlendScoresWithTheOutcomeAndChangeSignWithEveryPly) {
+  // Black, white, black's pass, and white again; black wins.
+  const records::GameRecord record{"",
+                                   {scored(Choice::kSearched, 0.2),
+                                    scored(Choice::kSearched, -0.4),
+                                    {kPass, Choice::kUnscored},
+                                    scored(Choice::kSearched, -0.6)},
+                                   12};
+  const auto targets = [&](const train::Targets& settings) {
+    return train::value_targets(record, Color::kBlack, settings);
+  };
+  EXPECT_THAT(targets({.lambda = 0}), ElementsAre(near(0.2), near(-0.4), std::nullopt, near(-0.6)));
+  EXPECT_THAT(targets({.lambda = 0.5}),
+              ElementsAre(near(0.4), near(-0.6), std::nullopt, near(-0.8)));
+  EXPECT_THAT(targets({.lambda = 0, .outcome_weight = 0.5})[0], near(0.6));
+  EXPECT_THAT(targets({.lambda = 1, .margin_scale = 24})[1], near(-std::tanh(0.5)));
+  EXPECT_THAT(train::value_targets(record, Color::kWhite, {.lambda = 1})[0], near(-1));
+}
+
+TEST(ValueTargets, StopAtARandomMoveAndAtAProof) {
+  const records::GameRecord record{"",
+                                   {{0, Choice::kOpening},
+                                    scored(Choice::kSearched, 0),
+                                    scored(Choice::kExplored, 0.5),
+                                    scored(Choice::kSearched, 0),
+                                    {0, Choice::kProven, 6}},
+                                   -40};
+  EXPECT_THAT(
+      train::value_targets(record, Color::kBlack, {.lambda = 1, .margin_scale = 6}),
+      ElementsAre(std::nullopt, near(-0.5), near(0.5), near(-std::tanh(1)), near(std::tanh(1))));
+}
+
+TEST(Samples, ShowAPositionInEverySymmetryUnlessToldNotTo) {
+  const train::Games games = {{"", {{37}, {43}, scored(Choice::kSearched, 0.5)}, 0}};
+  const auto distinct = [&](bool symmetries) {
+    train::Settings settings;
+    settings.symmetries = symmetries;
+    const train::Samples samples = train::draw_samples(*reversi(), games, 200, settings, Random(1));
+    std::set<std::vector<Cell>> boards;
+    for (auto at = samples.boards.begin(); at != samples.boards.end(); at += 64)
+      boards.emplace(at, at + 64);
+    return boards.size();
+  };
+  EXPECT_EQ(distinct(true), 8U);
+  EXPECT_EQ(distinct(false), 1U);
+}
+
+TEST(ReplayWindow, KeepsTheNewestGamesAndNeverTrainsOnTheHeldOut) {
+  train::ReplayWindow window(7, 0.25);
+  for (int first = 0; first < 16; first += 4) {
+    window.add({{"", {}, first}, {"", {}, first + 1}, {"", {}, first + 2}, {"", {}, first + 3}});
+  }
+  std::vector<int> kept;
+  for (const records::GameRecord& record : window.training()) kept.push_back(record.margin);
+  EXPECT_THAT(kept, ElementsAre(6, 8, 9, 10, 12, 13, 14));
+  EXPECT_THAT(window.held_out(), ElementsAre(records::GameRecord{"", {}, 15}));
+  EXPECT_EQ(window.generations(), 3);
+}
+
+TEST(Schedule, FallsAlongACosineAndThenHolds) {
+  const train::Schedule schedule{0.3, 0.1, 10};
+  EXPECT_DOUBLE_EQ(schedule.at(0), 0.3);
+  EXPECT_DOUBLE_EQ(schedule.at(5), 0.2);
+  EXPECT_DOUBLE_EQ(schedule.at(25), 0.1);
+}
+
+TEST(Trainer, AdamsFirstStepMovesEachWeightByTheLearningRate) {
+  const network::Model before = random_flat_model(*reversi(), {4}, 1);
+  train::Trainer trainer(*reversi(), before);
+  train::Settings settings;
+  settings.steps = 1;
+  settings.learning_rate = {0.01, 0.01, 1};
+  trainer.fit(baseline_games(50), settings, 0, Random(1));
+  const std::vector<float> after = trainer.model().tensors.at("output.weight").values;
+  for (size_t i = 0; i < after.size(); ++i)
+    EXPECT_NEAR(std::abs(after[i] - before.tensors.at("output.weight").values[i]), 0.01, 1e-5);
+}
+
+TEST(Trainer, LowersTheLossOnGamesThatItNeverSaw) {
+  const train::ReplayWindow window = baseline_games(2000);
+  train::Trainer trainer(*reversi(), random_flat_model(*reversi(), {32}, 1));
+  train::Settings settings;
+  settings.steps = 1;
+  const double before = trainer.fit(window, settings, 0, Random(1)).held_out.value_or(0);
+  settings.steps = 300;
+  EXPECT_LT(trainer.fit(window, settings, 0, Random(2)).held_out.value_or(before), before / 2);
+}
+
+}  // namespace
+}  // namespace flipstone::test
