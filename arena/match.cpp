@@ -17,7 +17,7 @@ records::GameRecord play_game(const Game& game, const records::Opening& opening,
   white.new_game(seed.child(1));
   records::LiveGame live(game, opening);
   while (!live.board().over()) {
-    live.play((live.board().to_move() == Color::kBlack ? black : white).choose(live, 0));
+    live.play((live.board().to_move() == Color::kBlack ? black : white).choose(live, {}));
   }
   return live.record();
 }

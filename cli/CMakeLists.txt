@@ -3,5 +3,12 @@ add_executable(flipstone
   progress.cpp train.cpp training_progress.cpp)
 target_link_libraries(flipstone PRIVATE flipstone::pipeline CLI11::CLI11 TBB::tbb)
 
+# The tournament program: no LibTorch, and its network beside it.
+add_executable(pbrain-flipstone pbrain.cpp)
+target_link_libraries(pbrain-flipstone PRIVATE flipstone::players)
+file(MAKE_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/models/gomoku.safetensors
+  ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/gomoku.safetensors SYMBOLIC)
+
 # What `./run build` makes.
-add_custom_target(programs DEPENDS flipstone)
+add_custom_target(programs DEPENDS flipstone pbrain-flipstone)

@@ -42,7 +42,7 @@ Analysis analyze(players::Player& player, const records::LiveGame& live) {
     analysis.scored = true;
     analysis.value = searcher->evaluate(live.board()).value;
   } else if (!live.board().over()) {
-    analysis.result.best = player.choose(live, 0).move;
+    analysis.result.best = player.choose(live, {}).move;
     analysis.result.pv = {analysis.result.best};
   }
   analysis.seconds = clock.seconds();
@@ -52,6 +52,7 @@ Analysis analyze(players::Player& player, const records::LiveGame& live) {
 Json with_score(Json json, const search::Score& score) {
   json["score"] = score.shown;
   if (score.margin) json["margin"] = *score.margin;
+  if (score.plies) json["plies"] = *score.plies;
   return json;
 }
 
@@ -72,6 +73,9 @@ void print_as_json(const Game& game, const Analysis& analysis) {
 }
 
 std::string score_text(const search::Score& score) {
+  if (score.plies)
+    return fmt::format("{:+.5g} ({} in {} plies)", score.shown, score.value > 0 ? "wins" : "loses",
+                       *score.plies);
   return fmt::format("{:+.5g}{}", score.shown,
                      score.margin ? fmt::format(" (final margin {:+})", *score.margin) : "");
 }

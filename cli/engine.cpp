@@ -2,6 +2,7 @@
 
 #include "cli/command.h"
 #include "players/entrant.h"
+#include "players/gomocup_server.h"
 #include "players/gtp_server.h"
 
 namespace flipstone::cli {
@@ -10,11 +11,18 @@ namespace {
 ExitCode run(const Arguments& arguments) {
   const std::string spec = arguments.text("--player");
   const auto game = chosen_game(arguments, {spec});
-  at_place("--protocol", [&] {
-    io::parse_choice(arguments.text("--protocol", game->defaults().protocol), {"gtp"});
-  });
+  const std::string protocol =
+      io::lower_case(arguments.text("--protocol", game->defaults().protocol));
+  if (protocol != game->defaults().protocol) {
+    throw Error("--protocol: {} is played over {}, not {}", game->variant().game,
+                game->defaults().protocol, io::quote(protocol));
+  }
   const players::Entrant entrant = players::load_entrant(game, spec);
-  players::serve_gtp(*game, *entrant.make_player(), std::cin, std::cout);
+  if (protocol == "gtp") {
+    players::serve_gtp(*game, *entrant.make_player(), std::cin, std::cout);
+  } else {
+    players::serve_gomocup(game->variant(), players::parse_spec(spec), std::cin, std::cout);
+  }
   return kDone;
 }
 
@@ -25,7 +33,7 @@ Command engine_command() {
           "--player models/reversi.safetensors,ms=500",
           with_game_options({
               {"--player", "PLAYER", "Who plays", Option::Kind::kRequired},
-              {"--protocol", "NAME", "gtp"},
+              {"--protocol", "NAME", "gtp for reversi, gomocup for gomoku (the defaults)"},
           }),
           run};
 }

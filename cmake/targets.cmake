@@ -12,8 +12,10 @@ target_link_libraries(flipstone_simd INTERFACE hwy::hwy)
 target_compile_definitions(flipstone_simd INTERFACE
   HWY_COMPILE_ALL_ATTAINABLE
   "HWY_DISABLED_TARGETS=(~(HWY_AVX3|HWY_AVX2|HWY_SSE4|HWY_EMU128|HWY_SCALAR))")
-# Their vector code is explicit, and the scalar path is meant to be scalar.
-target_compile_options(flipstone_simd INTERFACE -fno-tree-vectorize)
+
+# For the sources of the searches: their vector code is explicit, and the scalar path is meant to
+# be scalar.
+set(FLIPSTONE_SEARCH_OPTIONS -fno-tree-vectorize)
 
 # yaml-cpp 0.7 exports its target without a namespace.
 if(NOT TARGET yaml-cpp::yaml-cpp)

@@ -2,8 +2,9 @@ add_subdirectory(core)
 add_subdirectory(search)
 add_subdirectory(network)
 add_subdirectory(reversi)
+add_subdirectory(gomoku)
 
 flipstone_library(engine
   SOURCES games.cpp
   PUBLIC flipstone::core flipstone::search flipstone::network
-  PRIVATE flipstone::reversi)
+  PRIVATE flipstone::reversi flipstone::gomoku)

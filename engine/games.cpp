@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "engine/gomoku/game.h"
 #include "engine/reversi/game.h"
 #include "io/text.h"
 
@@ -15,6 +16,7 @@ struct Registration {
 
 constexpr std::array kGames = {
     Registration{"reversi", reversi::make_game},
+    Registration{"gomoku", gomoku::make_game},
 };
 
 }  // namespace

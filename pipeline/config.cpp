@@ -10,6 +10,7 @@
 #include "engine/games.h"
 #include "engine/network/head.h"
 #include "pipeline/schema.h"
+#include "train/initial_model.h"
 
 namespace flipstone::pipeline {
 namespace {
@@ -37,6 +38,8 @@ void declare_selfplay(Schema& keys, SelfplayConfig& config) {
               "The fewest random moves that open a game.");
   keys.number("selfplay.max_opening_plies", config.exploration.max_opening_plies, 0, 50,
               "The most random moves that open a game.");
+  keys.number("selfplay.opening_balance", config.exploration.opening_balance, 0, 1,
+              "Draw an opening again if its value is further from 0.");
   keys.number("selfplay.random_moves", config.exploration.random_moves, 0, 1,
               "The chance that a later move is random.");
 }
@@ -57,6 +60,8 @@ void declare_train(Schema& keys, train::Settings& config) {
               "The outcome's share on top of that.");
   keys.number("train.margin_scale", config.targets.margin_scale, 0, 1000,
               "An outcome is tanh(margin / this); 0 takes its sign.");
+  keys.number("train.policy_weight", config.policy_weight, 0, 100,
+              "The weight of a policy head's loss.");
   keys.flag("train.symmetries", config.symmetries, "Turn or mirror each position at random.");
 }
 
@@ -95,7 +100,7 @@ Schema declare(Config& config) {
   keys.word("network.architecture", config.network.architecture, game->defaults().architectures,
             "The kind of network.");
   keys.numbers("network.hidden", config.network.hidden, 1, network::kMaxWidth,
-               network::kMaxHiddenLayers, "The width of each hidden layer.");
+               network::kMaxHiddenLayers, "The width of each hidden layer; flat has [128].");
   declare_selfplay(keys, config.selfplay);
   keys.number("replay.games", config.replay.games, 1, 10'000'000,
               "Train on this many of the newest games.");
@@ -112,7 +117,7 @@ Config default_config(const Game& game) {
   const GameDefaults& defaults = game.defaults();
   Config config;
   config.variant = game.variant();
-  config.network.architecture = defaults.architectures.front();
+  config.network = train::usual_shape(defaults.architectures.front());
   config.selfplay.exact = defaults.exact;
   config.train.targets.margin_scale = defaults.margin_scale;
   config.arena.final_depth = defaults.baseline_depth;
@@ -160,6 +165,8 @@ void check_together(const Config& config, const Game& game, const std::vector<Se
           "the first is above the second");
   require(selfplay.exact == 0 || game.defaults().exact > 0, {"selfplay.exact"},
           "this game has no endgame solver");
+  at_place(place_of(settings, {"network.hidden"}, name) + ": network.hidden",
+           [&] { train::check_shape(config.network); });
 }
 
 }  // namespace
@@ -169,6 +176,8 @@ Config make_config(const std::vector<Setting>& settings, const std::string& name
   Config config = default_config(*game);
   const Schema keys = declare(config);
   for (const Setting& setting : settings) keys.apply(setting);
+  if (place_of(settings, {"network.hidden"}, "").empty())
+    config.network = train::usual_shape(config.network.architecture);
   config.variant = game->variant();
   check_together(config, *game, settings, name);
   return config;

@@ -55,6 +55,7 @@ std::string metrics_line(const GenerationReport& report) {
       {"best_generation", report.state.best_generation},
       {"arena", arena::match_json(report.matches.front())},
   };
+  if (report.losses.policy) line["policy_loss"] = *report.losses.policy;
   for (const arena::MatchResult& match : report.matches)
     line["matches"].push_back(arena::match_json(match));
   return line.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";

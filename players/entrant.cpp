@@ -15,13 +15,32 @@ class RandomPlayer final : public Player {
  public:
   void new_game(Random random) override { random_ = random; }
 
-  records::Ply choose(const records::LiveGame& live, int /*ms*/) override {
+  records::Ply choose(const records::LiveGame& live, const search::Limits& /*imposed*/) override {
     return {random_.pick(live.board().legal_moves()), records::Choice::kUnscored};
   }
 
  private:
   Random random_{0};
 };
+
+class RulePlayer final : public Player {
+ public:
+  explicit RulePlayer(Game::SimplePlayer rule) : rule_(std::move(rule)) {}
+  void new_game(Random /*random*/) override {}
+
+  records::Ply choose(const records::LiveGame& live, const search::Limits& /*imposed*/) override {
+    return {rule_(live.board()), records::Choice::kUnscored};
+  }
+
+ private:
+  Game::SimplePlayer rule_;
+};
+
+/// The tighter of two limits, of which 0 is none.
+template <class Number>
+Number tighter(Number a, Number b) {
+  return a == 0 || b == 0 ? a + b : std::min(a, b);
+}
 
 class SearchPlayer final : public Player {
  public:
@@ -34,9 +53,10 @@ class SearchPlayer final : public Player {
 
   void new_game(Random /*random*/) override { searcher_.clear(); }
 
-  records::Ply choose(const records::LiveGame& live, int ms) override {
-    search::Limits limits = ms > 0 && clock_replaces_limits_ ? search::Limits{} : limits_;
-    if (ms > 0) limits.ms = limits.ms > 0 ? std::min(limits.ms, ms) : ms;
+  records::Ply choose(const records::LiveGame& live, const search::Limits& imposed) override {
+    const search::Limits own = imposed.any() && clock_replaces_limits_ ? search::Limits{} : limits_;
+    const search::Limits limits{tighter(own.depth, imposed.depth),
+                                tighter(own.nodes, imposed.nodes), tighter(own.ms, imposed.ms)};
     const search::Result result = searcher_.search(live.board(), limits);
     return records::Ply::searched(result.best, result.score);
   }
@@ -55,7 +75,8 @@ Entrant search_entrant(const Game& game, const std::shared_ptr<const search::Eva
       .mode = spec.mode.value_or(is_network ? search::Mode::kFull : search::Mode::kPlain),
       .limits =
           spec.limits.any() ? spec.limits : search::Limits{.depth = game.defaults().baseline_depth},
-      .exact = spec.exact};
+      .exact = spec.exact,
+      .max_table_bytes = spec.max_table_bytes};
   const bool follows_clock = is_network && !spec.limits.any();
   Entrant entrant{spec.name, true, [=] {
                     return std::make_unique<SearchPlayer>(evaluator, options, follows_clock);
@@ -65,7 +86,14 @@ Entrant search_entrant(const Game& game, const std::shared_ptr<const search::Eva
 }
 
 const std::vector<std::string>& built_in_names() {
-  static const std::vector<std::string> names = {"random", "baseline"};
+  static const std::vector<std::string> names = [] {
+    std::vector<std::string> all = {"random", "baseline"};
+    for (const std::string& game : game_names()) {
+      for (const auto& player : make_game({game, 0, ""})->simple_players())
+        all.push_back(player.first);
+    }
+    return all;
+  }();
   return names;
 }
 
@@ -98,9 +126,13 @@ Entrant load_entrant(const std::shared_ptr<const Game>& game, std::string_view t
 
 Entrant load_entrant(const std::shared_ptr<const Game>& game, const Spec& spec) {
   if (!is_built_in(spec)) return network_entrant(*game, load_source(spec), spec);
-  if (io::lower_case(spec.source) == "baseline")
-    return search_entrant(*game, game->baseline(), spec, false);
-  return {spec.name, false, [] { return std::make_unique<RandomPlayer>(); }};
+  const std::string source = io::lower_case(spec.source);
+  if (source == "baseline") return search_entrant(*game, game->baseline(), spec, false);
+  if (source == "random")
+    return {spec.name, false, [] { return std::make_unique<RandomPlayer>(); }};
+  const Game::SimplePlayer rule = game->simple_players()[source];
+  if (!rule) throw Error("does not play {}", game->variant().game);
+  return {spec.name, false, [rule] { return std::make_unique<RulePlayer>(rule); }};
 }
 
 Entrant network_entrant(const Game& game, const network::Model& model, const Spec& spec) {

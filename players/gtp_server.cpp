@@ -146,7 +146,7 @@ class Session {
     Move move = kPass;
     if (!live_.board().over()) {
       if (!reach_turn(color)) throw Error("it is {}'s turn", name_of(opposite(color)));
-      move = player_.choose(live_, allotted_ms(clocks_[static_cast<size_t>(color)])).move;
+      move = player_.choose(live_, {.ms = allotted_ms(clocks_[static_cast<size_t>(color)])}).move;
       live_.play({move});
     }
     undo_points_.push_back(before);

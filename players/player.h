@@ -14,8 +14,8 @@ class Player {
 
   /// After this, its moves depend only on `random` and on the game.
   virtual void new_game(Random random) = 0;
-  /// A legal move for a game that is not over, within `ms` milliseconds unless that is 0.
-  virtual records::Ply choose(const records::LiveGame& live, int ms) = 0;
+  /// A legal move for a game that is not over, within its own limits and those `imposed`.
+  virtual records::Ply choose(const records::LiveGame& live, const search::Limits& imposed) = 0;
   /// Null for a player that does not search.
   virtual search::Searcher* searcher() { return nullptr; }
 };

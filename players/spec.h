@@ -17,6 +17,8 @@ struct Spec {
   std::optional<search::Mode> mode{};
   search::Limits limits{};
   std::optional<int> exact{};
+  /// Set by a protocol, not by the text.
+  size_t max_table_bytes = search::Options().max_table_bytes;
 };
 
 /// The values of `search=`, in the order of search::Mode.

@@ -14,8 +14,9 @@ namespace {
 constexpr std::string_view kMagic = "FLIPGAME";
 constexpr uint32_t kVersion = 1;
 
-/// A ply's first two bytes hold its choice above its move, which is raised to make a pass 0.
-constexpr int kMoveBits = 12;
+/// A ply's first two bytes: its move, raised to make a pass 0; its choice; its number of visits.
+constexpr int kChoiceShift = 9;
+constexpr int kVisitedShift = 12;
 
 template <class Number>
 void put(std::string& bytes, Number number) {
@@ -79,9 +80,13 @@ void put_game(std::string& bytes, const GameRecord& record) {
   put_text(bytes, record.board);
   put(bytes, static_cast<int16_t>(record.margin));
   put(bytes, static_cast<uint16_t>(record.plies.size()));
+  auto visit = record.visits.begin();
   for (const Ply& ply : record.plies) {
-    put(bytes, static_cast<uint16_t>(static_cast<int>(ply.choice) << kMoveBits | (ply.move + 1)));
+    put(bytes,
+        static_cast<uint16_t>(ply.visited << kVisitedShift |
+                              static_cast<int>(ply.choice) << kChoiceShift | (ply.move + 1)));
     if (ply.has_score()) put(bytes, ply.score);
+    for (int i = 0; i < ply.visited; ++i) put(bytes, *visit++);
   }
 }
 
@@ -92,12 +97,19 @@ GameRecord get_game(Reader& reader, const Game& game) {
   const auto board = first_board(game, record.board);
   for (Ply& ply : record.plies) {
     const auto packed = reader.get<uint16_t>();
-    ply.move = static_cast<Move>(packed % (1 << kMoveBits) - 1);
-    ply.choice = static_cast<Choice>(packed >> kMoveBits);
-    if (ply.choice > Choice::kExplored || !board->is_legal(ply.move)) {
+    ply.move = static_cast<Move>(packed % (1 << kChoiceShift) - 1);
+    ply.choice = static_cast<Choice>(packed >> kChoiceShift & 7);
+    ply.visited = static_cast<uint8_t>(packed >> kVisitedShift);
+    if (ply.choice > Choice::kSampled || ply.visited > kMaxVisited || !board->is_legal(ply.move)) {
       throw Error("move {} is illegal", &ply - record.plies.data() + 1);
     }
     if (ply.has_score()) ply.score = reader.get<int16_t>();
+    for (int i = 0; i < ply.visited; ++i) {
+      const Visit visit{reader.get<Move>(), reader.get<uint16_t>()};
+      if (visit.move == kPass || !board->is_legal(visit.move))
+        throw Error("a visited move is illegal");
+      record.visits.push_back(visit);
+    }
     board->play(ply.move);
   }
   return record;

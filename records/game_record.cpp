@@ -21,7 +21,9 @@ LiveGame::LiveGame(const Game& game, const Opening& opening)
   for (const Move move : opening.moves) play({move});
 }
 
-void LiveGame::play(const Ply& ply) {
+void LiveGame::play(Ply ply, std::span<const Visit> visits) {
+  ply.visited = static_cast<uint8_t>(visits.size());
+  record_.visits.insert(record_.visits.end(), visits.begin(), visits.end());
   board_->play(ply.move);
   note(ply);
 }
@@ -33,7 +35,9 @@ void LiveGame::play_checked(Move move) {
 }
 
 void LiveGame::rewind_to(size_t count) {
-  record_.plies.resize(count);
+  for (; record_.plies.size() > count; record_.plies.pop_back()) {
+    record_.visits.resize(record_.visits.size() - record_.plies.back().visited);
+  }
   record_.margin = 0;
   board_ = first_board(*game_, record_.board);
   for (const Ply& ply : record_.plies) board_->play(ply.move);

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -17,15 +18,29 @@ enum class Choice : uint8_t {
   kSearched = 2,  ///< By a search, whose value is the score.
   kProven = 3,    ///< By a search that proved the final margin, which is the score.
   kExplored = 4,  ///< At random, in place of the move of a search, whose value is the score.
+  kSampled = 5,   ///< Drawn from the network's policy. The score is its probability.
 };
+
+/// The share of a tree search's visits that went to one move, in units of 1 / Ply::kUnit.
+struct Visit {
+  Move move = kNoMove;
+  uint16_t share = 0;
+
+  bool operator==(const Visit&) const = default;
+};
+
+/// The most moves of one ply whose visits are kept.
+inline constexpr size_t kMaxVisited = 8;
 
 struct Ply {
   static constexpr double kUnit = 32767;
 
   Move move = kNoMove;
   Choice choice = Choice::kOpening;
-  /// For the side that moved, before the move. A value is in units of 1 / kUnit.
+  /// For the side that moved, before the move. A value or a probability is in units of 1 / kUnit.
   int16_t score = 0;
+  /// How many of GameRecord::visits belong to this ply.
+  uint8_t visited = 0;
 
   static Ply searched(Move move, const search::Score& score);
   double value() const { return score / kUnit; }
@@ -49,6 +64,8 @@ struct GameRecord {
   std::vector<Ply> plies{};
   /// By how much black won.
   int margin = 0;
+  /// Those of every ply, in order.
+  std::vector<Visit> visits{};
 
   bool operator==(const GameRecord&) const = default;
 };
@@ -66,7 +83,7 @@ class LiveGame {
   const GameRecord& record() const { return record_; }
 
   /// The move must be legal.
-  void play(const Ply& ply);
+  void play(Ply ply, std::span<const Visit> visits = {});
   /// Plays a move from outside, after a forced pass if one was left out. Throws if it is illegal.
   void play_checked(Move move);
   /// Takes back every move after the first `count`.

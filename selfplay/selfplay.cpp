@@ -8,18 +8,31 @@ namespace {
 
 using records::Choice;
 
+constexpr int kOpeningTries = 16;
+
+void open(records::LiveGame& live, players::Player& player, const Exploration& exploration,
+          Random& random) {
+  for (int tries = 1;; ++tries) {
+    int plies = random.between(exploration.min_opening_plies, exploration.max_opening_plies);
+    for (; plies > 0 && !live.board().over(); --plies) {
+      live.play({live.game().exploring_move(live.board(), random), Choice::kOpening});
+    }
+    search::Searcher* judge = exploration.opening_balance < 1 ? player.searcher() : nullptr;
+    if (judge == nullptr || tries == kOpeningTries) return;
+    if (std::abs(judge->evaluate(live.board()).value) <= exploration.opening_balance) return;
+    live.rewind_to(0);
+  }
+}
+
 records::GameRecord play_game(const Game& game, players::Player& player,
                               const Exploration& exploration, Random random) {
   records::LiveGame live(game);
-  const Board& board = live.board();
   player.new_game(random.child(0));
 
-  int opening_plies = random.between(exploration.min_opening_plies, exploration.max_opening_plies);
-  for (; opening_plies > 0 && !board.over(); --opening_plies) {
-    live.play({game.exploring_move(board, random), Choice::kOpening});
-  }
+  open(live, player, exploration, random);
+  const Board& board = live.board();
   while (!board.over()) {
-    records::Ply ply = player.choose(live, 0);
+    records::Ply ply = player.choose(live, {});
     if (ply.choice == Choice::kSearched && random.unit() < exploration.random_moves) {
       const Move other = game.exploring_move(board, random);
       if (other != ply.move) ply = {other, Choice::kExplored, ply.score};

@@ -12,6 +12,8 @@ struct Exploration {
   /// Each game starts with this many random moves.
   int min_opening_plies = 2;
   int max_opening_plies = 11;
+  /// An opening whose value is further from 0 than this is drawn again, a few times at most.
+  double opening_balance = 1;
   /// The chance that a later move is random.
   double random_moves = 0.04;
 };

@@ -20,10 +20,12 @@ flipstone_test(playing_tests "flipstone::arena;flipstone::selfplay;TBB::tbb"
   arena/match_test.cpp
   arena/statistics_test.cpp
   engine/conformance_test.cpp
+  engine/gomoku_test.cpp
   engine/model_test.cpp
   engine/reversi_test.cpp
   engine/search_test.cpp
   io/io_test.cpp
+  players/gomocup_test.cpp
   players/players_test.cpp
   records/records_test.cpp
   selfplay/selfplay_test.cpp)

@@ -6,6 +6,11 @@
 
 namespace flipstone::train {
 
+NetworkShape usual_shape(const std::string& architecture);
+
+/// Throws if the architecture cannot have these widths.
+void check_shape(const NetworkShape& shape);
+
 /// Small random weights, the same on every machine.
 network::Model initial_model(const Game& game, const NetworkShape& shape, Random random);
 

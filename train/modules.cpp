@@ -1,44 +1,163 @@
 #include "train/modules.h"
 
+#include <torch/csrc/autograd/custom_function.h>
 #include <torch/nn/modules/linear.h>
 #include <torch/utils.h>
 
-#include "engine/network/head.h"
+#include "engine/network/pooled.h"
+#include "train/cell_pooling.h"
 
 namespace flipstone::train {
 namespace {
 
-/// One input a cell, ReLU layers, and one tanh output.
-class FlatNetwork final : public Network {
- public:
-  explicit FlatNetwork(const network::Model& model) {
-    for (size_t i = 0; model.tensors.contains(network::hidden_layer_name(i) + ".weight"); ++i) {
+using torch::autograd::AutogradContext;
+using torch::autograd::variable_list;
+
+/// The part that every architecture ends in: ReLU layers and one tanh output.
+class DenseNetwork : public Network {
+ protected:
+  DenseNetwork(const network::Model& model, size_t first_layer) {
+    for (size_t i = first_layer; model.tensors.contains(network::hidden_layer_name(i) + ".weight");
+         ++i) {
       hidden_.push_back(add_layer(model, network::hidden_layer_name(i)));
     }
     output_ = add_layer(model, "output");
   }
 
-  torch::Tensor forward(const torch::Tensor& boards) override {
-    torch::Tensor x = boards.to(output_->weight.scalar_type());
+  torch::Tensor values(const torch::Tensor& inputs) {
+    torch::Tensor x = inputs.to(output_->weight.scalar_type());
     for (torch::nn::Linear& layer : hidden_) x = layer(x).relu_();
     return torch::tanh(output_(x)).squeeze(1);
   }
 
- private:
-  torch::nn::Linear add_layer(const network::Model& model, const std::string& name) {
+  torch::nn::Linear add_layer(const network::Model& model, const std::string& name,
+                              bool bias = true) {
     const std::vector<int64_t>& shape = model.tensors.at(name + ".weight").shape;
-    return register_module(name, torch::nn::Linear(shape[1], shape[0]));
+    return register_module(
+        name, torch::nn::Linear(torch::nn::LinearOptions(shape[1], shape[0]).bias(bias)));
   }
 
+ private:
   std::vector<torch::nn::Linear> hidden_;
   torch::nn::Linear output_{nullptr};
+};
+
+class FlatModule final : public DenseNetwork {
+ public:
+  explicit FlatModule(const network::Model& model) : DenseNetwork(model, 0) {}
+  bool has_policy() const override { return false; }
+  Output forward(const torch::Tensor& boards) override { return {values(boards), {}}; }
+};
+
+/// The features of a batch of boards.
+struct BatchFeatures : torch::CustomClassHolder {
+  size_t cell_count = 0;
+  std::vector<CellFeatures::Feature> all;
+  /// Where each board's features start, and where the last one's end.
+  std::vector<size_t> starts = {0};
+
+  size_t size() const { return starts.size() - 1; }
+  std::span<const CellFeatures::Feature> operator[](size_t board) const {
+    return std::span(all).subspan(starts[board], starts[board + 1] - starts[board]);
+  }
+};
+
+/// CellPooling as one step of LibTorch's automatic differentiation.
+struct Pool : torch::autograd::Function<Pool> {
+  static variable_list forward(AutogradContext* context, const torch::Tensor& embeddings,
+                               const torch::Tensor& policy_weights,
+                               const c10::intrusive_ptr<BatchFeatures>& features) {
+    context->save_for_backward({embeddings, policy_weights});
+    context->saved_data["features"] = c10::IValue::make_capsule(features);
+    const auto cells = static_cast<int64_t>(features->cell_count);
+    const auto boards = static_cast<int64_t>(features->size());
+    const torch::Tensor scratch = torch::empty({cells, embeddings.size(1)});
+    const CellPooling layer = layer_of(embeddings, policy_weights, scratch);
+    const torch::Tensor pooled = torch::empty({boards, embeddings.size(1)});
+    const torch::Tensor logits = torch::empty({boards, cells});
+    for (size_t i = 0; i < features->size(); ++i) {
+      pool_forward(layer, (*features)[i], data(pooled) + i * layer.channels,
+                   data(logits) + i * layer.cell_count);
+    }
+    return {pooled, logits};
+  }
+
+  static variable_list backward(AutogradContext* context, const variable_list& outputs) {
+    const variable_list saved = context->get_saved_variables();
+    const auto features = c10::static_intrusive_pointer_cast<BatchFeatures>(
+        context->saved_data["features"].toCapsule());
+    const torch::Tensor scratch =
+        torch::empty({static_cast<int64_t>(features->cell_count), saved[0].size(1)});
+    const CellPooling layer = layer_of(saved[0], saved[1], scratch);
+    const torch::Tensor pooled = outputs[0].contiguous();
+    const torch::Tensor logits = outputs[1].contiguous();
+    const torch::Tensor embeddings = torch::zeros_like(saved[0]);
+    const torch::Tensor policy_weights = torch::zeros_like(saved[1]);
+    for (size_t i = 0; i < features->size(); ++i) {
+      pool_backward(layer, (*features)[i],
+                    {data(pooled) + i * layer.channels, data(logits) + i * layer.cell_count,
+                     data(embeddings), data(policy_weights)});
+    }
+    return {embeddings, policy_weights, torch::Tensor()};
+  }
+
+ private:
+  static float* data(const torch::Tensor& tensor) { return tensor.data_ptr<float>(); }
+
+  static CellPooling layer_of(const torch::Tensor& embeddings, const torch::Tensor& policy_weights,
+                              const torch::Tensor& scratch) {
+    return {static_cast<size_t>(scratch.size(0)), static_cast<size_t>(scratch.size(1)),
+            data(embeddings), data(policy_weights), data(scratch)};
+  }
+};
+
+/// The float twin of network::PooledNetwork.
+class PooledModule final : public DenseNetwork {
+ public:
+  PooledModule(const network::Model& model, const CellFeatures& features)
+      : DenseNetwork(model, 1),
+        features_(features),
+        row_classes_(view<int64_t>(features.row_classes()).clone()),
+        classes_(add_layer(model, "classes", false)->weight),
+        embeddings_(add_layer(model, "embedding", false)->weight),
+        policy_weights_(add_layer(model, "policy", false)->weight) {}
+
+  bool has_policy() const override { return true; }
+
+  Output forward(const torch::Tensor& boards) override {
+    const auto batch = c10::make_intrusive<BatchFeatures>();
+    batch->cell_count = boards.size(1);
+    batch->all.reserve(2 * boards.numel());
+    const torch::Tensor dense = boards.contiguous();
+    for (int64_t i = 0; i < boards.size(0); ++i) {
+      features_.extract({dense.data_ptr<Cell>() + i * batch->cell_count, batch->cell_count},
+                        batch->all);
+      batch->starts.push_back(batch->all.size());
+    }
+    const torch::Tensor table = classes_.index_select(0, row_classes_)
+                                    .add_(embeddings_, network::PooledNetwork::kCorrectionScale);
+    const variable_list outputs = Pool::apply(table, policy_weights_, batch);
+    return {values(outputs[0] / network::PooledNetwork::kPoolDivisor), outputs[1]};
+  }
+
+ private:
+  const CellFeatures& features_;
+  torch::Tensor row_classes_;
+  torch::Tensor classes_;
+  torch::Tensor embeddings_;
+  torch::Tensor policy_weights_;
 };
 
 }  // namespace
 
 std::shared_ptr<Network> make_module(const Game& game, const network::Model& model) {
   game.evaluator(model);  // Checks every shape.
-  const auto module = std::make_shared<FlatNetwork>(model);
+  std::shared_ptr<Network> module;
+  if (model.tensors.contains("embedding.weight")) {
+    module = std::make_shared<PooledModule>(model, *game.cell_features());
+  } else {
+    module = std::make_shared<FlatModule>(model);
+  }
   const torch::NoGradGuard no_gradient;
   for (auto& parameter : module->named_parameters()) {
     parameter.value().copy_(to_torch(model.tensors.at(parameter.key())));

@@ -13,8 +13,25 @@ namespace flipstone::train {
 /// A network as a LibTorch module. Its parameters have the names of the model's tensors.
 class Network : public torch::nn::Module {
  public:
-  /// From int8 boards [n, cells] to values [n].
-  virtual torch::Tensor forward(const torch::Tensor& boards) = 0;
+  struct Output {
+    /// [n].
+    torch::Tensor values;
+    /// [n, cells], occupied ones too. Undefined without a policy head.
+    torch::Tensor logits;
+
+    /// Over the empty cells of the boards that gave this output.
+    torch::Tensor log_policy(const torch::Tensor& boards, double temperature = 1) const {
+      return boards.abs()
+          .to(logits.scalar_type())
+          .mul_(-1e9)
+          .add_(logits, 1 / temperature)
+          .log_softmax(1);
+    }
+  };
+
+  virtual bool has_policy() const = 0;
+  /// Takes int8 boards [n, cells].
+  virtual Output forward(const torch::Tensor& boards) = 0;
 };
 
 std::shared_ptr<Network> make_module(const Game& game, const network::Model& model);

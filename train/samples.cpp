@@ -24,20 +24,37 @@ bool is_sample(const records::Ply& ply) {
   return ply.choice != Choice::kOpening && ply.move != kPass;
 }
 
-/// Replays a game and calls `visit(cells, value)` for each sample, while that returns true.
+/// Replays a game and calls `visit(cells, value, ply, visits)` for each sample, while that returns
+/// true.
 template <class Visit>
 void replay(const Game& game, const records::GameRecord& record, const Targets& targets,
             const Visit& visit) {
   const auto board = records::first_board(game, record.board);
   const auto values = value_targets(record, board->to_move(), targets);
   std::vector<Cell> cells(game.cell_count());
-  for (size_t i = 0; i < record.plies.size(); ++i) {
+  const records::Visit* visits = record.visits.data();
+  for (size_t i = 0; i < record.plies.size(); visits += record.plies[i++].visited) {
     if (const std::optional<float> value = values[i]) {
       board->write_cells(cells);
-      if (!visit(cells, *value)) return;
+      if (!visit(cells, *value, record.plies[i], visits)) return;
     }
     board->play(record.plies[i].move);
   }
+}
+
+/// A search teaches its visit counts, or else its move, unless every move lost anyway. A player
+/// that gave no scores is taken as a teacher too.
+void write_policy(const records::Ply& ply, const records::Visit* visits, const Move* symmetry,
+                  int64_t* moves, float* shares) {
+  for (size_t i = 0; i < ply.visited; ++i) {
+    moves[i] = symmetry[visits[i].move];
+    shares[i] = static_cast<float>(visits[i].share / records::Ply::kUnit);
+  }
+  const bool teaches = ply.choice == Choice::kSearched || ply.choice == Choice::kUnscored ||
+                       (ply.choice == Choice::kProven && ply.score >= 0);
+  if (ply.visited > 0 || !teaches) return;
+  moves[0] = symmetry[ply.move];
+  shares[0] = 1;
 }
 
 }  // namespace
@@ -67,13 +84,15 @@ std::vector<std::optional<float>> value_targets(const records::GameRecord& recor
 }
 
 Samples draw_samples(const Game& game, const Games& games, size_t count, const Settings& settings,
-                     Random seed) {
+                     bool with_policy, Random seed) {
   if (std::ranges::none_of(
           games, [](const auto& record) { return std::ranges::any_of(record.plies, is_sample); })) {
     throw Error("the games hold no position to learn from: each ends within its opening");
   }
   const size_t cell_count = game.cell_count();
-  Samples samples{std::vector<Cell>(count * cell_count), std::vector<float>(count)};
+  const size_t policy_slots = with_policy ? count * Samples::kPolicySlots : 0;
+  Samples samples{std::vector<Cell>(count * cell_count), std::vector<float>(count),
+                  std::vector<int64_t>(policy_slots), std::vector<float>(policy_slots)};
   std::vector<uint32_t> slots(count);
   std::iota(slots.begin(), slots.end(), 0);
   seed.shuffle(slots);
@@ -82,7 +101,8 @@ Samples draw_samples(const Game& game, const Games& games, size_t count, const S
     Random random = seed.child(shard);
     size_t next = count * shard / kShards;
     const size_t end = count * (shard + 1) / kShards;
-    const auto add = [&](const std::vector<Cell>& cells, float value) {
+    const auto add = [&](const std::vector<Cell>& cells, float value, const records::Ply& ply,
+                         const records::Visit* visits) {
       const size_t slot = slots[next++];
       const size_t kind = settings.symmetries ? random.below(game.symmetries().size()) : 0;
       const Move* symmetry = game.symmetries()[kind].data();
@@ -90,6 +110,9 @@ Samples draw_samples(const Game& game, const Games& games, size_t count, const S
       Cell* to = &samples.boards[slot * cell_count];
       for (size_t cell = 0, last = cell_count; cell < last; ++cell) to[symmetry[cell]] = from[cell];
       samples.values[slot] = value;
+      const size_t first = slot * Samples::kPolicySlots;
+      if (with_policy)
+        write_policy(ply, visits, symmetry, &samples.moves[first], &samples.shares[first]);
       return next < end;
     };
     while (next < end) replay(game, games[random.below(games.size())], settings.targets, add);
@@ -102,7 +125,7 @@ Samples all_samples(const Game& game, const Games& games, const Targets& targets
   Samples samples;
   for (const records::GameRecord& record : games) {
     if (samples.size() >= max_count) break;
-    replay(game, record, targets, [&](const std::vector<Cell>& cells, float value) {
+    replay(game, record, targets, [&](const std::vector<Cell>& cells, float value, const auto&...) {
       samples.boards.insert(samples.boards.end(), cells.begin(), cells.end());
       samples.values.push_back(value);
       return samples.size() < max_count;

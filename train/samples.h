@@ -13,6 +13,12 @@ struct Samples {
   /// [sample][cell].
   std::vector<Cell> boards;
   std::vector<float> values;
+  /// For a policy head, [sample][kPolicySlots]: moves, and their shares of the probability. A
+  /// sample with no move to learn has shares of zero. Empty unless asked for.
+  std::vector<int64_t> moves;
+  std::vector<float> shares;
+
+  static constexpr size_t kPolicySlots = records::kMaxVisited;
 
   size_t size() const { return values.size(); }
 };
@@ -24,7 +30,7 @@ std::vector<std::optional<float>> value_targets(const records::GameRecord& recor
 /// `count` samples in random order, from games that are drawn at random and replayed in parallel.
 /// Throws if the games hold no position to learn from.
 Samples draw_samples(const Game& game, const Games& games, size_t count, const Settings& settings,
-                     Random seed);
+                     bool with_policy, Random seed);
 
 /// The samples of the games in order, until there are `max_count`.
 Samples all_samples(const Game& game, const Games& games, const Targets& targets, size_t max_count);

@@ -43,6 +43,8 @@ struct Settings {
   Schedule learning_rate;
   double weight_decay = 0;
   Targets targets;
+  /// Of the policy head's cross-entropy, beside the value's squared error.
+  double policy_weight = 0.3;
   bool symmetries = true;
 };
 

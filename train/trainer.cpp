@@ -63,19 +63,31 @@ Losses Trainer::fit(const ReplayWindow& window, const Settings& settings, int el
                     Random seed) {
   const FlushDenormals flush;
   Losses losses;
+  const bool with_policy = state_->network->has_policy() && settings.policy_weight > 0;
   const int chunk_steps = std::max(1, kChunk / settings.batch);
   for (int step = 0; step < settings.steps;) {
     const int64_t count = int64_t{std::min(chunk_steps, settings.steps - step)} * settings.batch;
-    const Samples samples =
-        draw_samples(state_->game, window.training(), count, settings, seed.child(step));
+    const Samples samples = draw_samples(state_->game, window.training(), count, settings,
+                                         with_policy, seed.child(step));
     const torch::Tensor boards = state_->boards(samples.boards);
     const torch::Tensor targets = view(std::span(samples.values));
     for (int64_t first = 0; first < count; first += settings.batch, ++step) {
-      const torch::Tensor loss =
-          torch::mse_loss(state_->network->forward(boards.narrow(0, first, settings.batch)),
-                          targets.narrow(0, first, settings.batch));
-      loss.backward();
+      const torch::Tensor batch = boards.narrow(0, first, settings.batch);
+      const Network::Output output = state_->network->forward(batch);
+      torch::Tensor loss = torch::mse_loss(output.values, targets.narrow(0, first, settings.batch));
       losses.value += loss.item<double>() / settings.steps;
+      if (with_policy) {
+        const auto slots = [&](const auto& list) {
+          return view(std::span(list)).view({count, -1}).narrow(0, first, settings.batch);
+        };
+        const torch::Tensor log_policy = output.log_policy(batch);
+        const torch::Tensor policy =
+            -(log_policy.gather(1, slots(samples.moves)) * slots(samples.shares)).sum() /
+            settings.batch;
+        losses.policy = losses.policy.value_or(0) + policy.item<double>() / settings.steps;
+        loss = loss + settings.policy_weight * policy;
+      }
+      loss.backward();
       losses.learning_rate = settings.learning_rate.at(elapsed + (step + 1.0) / settings.steps);
       state_->optimizer.step(losses.learning_rate, settings.weight_decay);
     }
@@ -96,7 +108,7 @@ std::vector<float> Trainer::values(std::span<const Cell> boards) {
   const torch::NoGradGuard no_gradient;
   std::vector<float> result;
   for (const torch::Tensor& batch : state_->boards(boards).split(kEvaluationBatch)) {
-    const std::vector<float> part = from_torch(state_->network->forward(batch)).values;
+    const std::vector<float> part = from_torch(state_->network->forward(batch).values).values;
     result.insert(result.end(), part.begin(), part.end());
   }
   return result;

@@ -16,6 +16,8 @@ namespace flipstone::train {
 struct Losses {
   double learning_rate = 0;
   double value = 0;
+  /// The policy head's cross-entropy, if there is one.
+  std::optional<double> policy;
   /// Unset if no game was held out.
   std::optional<double> held_out;
 };

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+#include <map>
 #include <memory>
 #include <span>
 #include <string>
@@ -7,6 +9,7 @@
 #include <vector>
 
 #include "engine/core/board.h"
+#include "engine/core/cell_features.h"
 #include "engine/core/random.h"
 #include "engine/core/symmetry.h"
 #include "engine/core/variant.h"
@@ -53,9 +56,15 @@ class Game {
   /// A random opening if it is about even, judged without any network; else no moves.
   virtual std::vector<Move> try_balanced_opening(Random& random) const = 0;
 
+  /// Hand-written players that need no search, by name.
+  using SimplePlayer = std::function<Move(const Board&)>;
+  virtual std::map<std::string, SimplePlayer> simple_players() const { return {}; }
   virtual std::shared_ptr<const search::Evaluator> baseline() const = 0;
   /// The integer evaluator for a model of this game. Throws if the tensors do not fit.
   virtual std::shared_ptr<const search::Evaluator> evaluator(const network::Model& model) const = 0;
+
+  /// Needed by the "lines" architecture alone.
+  virtual const CellFeatures* cell_features() const { return nullptr; }
 
  protected:
   Game(Variant variant, GameDefaults defaults, std::vector<Symmetry> symmetries)

@@ -31,6 +31,25 @@ size_t token_length(std::string_view lower) {
   return end > 1 ? end : std::min(lower.find_first_of(kSeparators), lower.size());
 }
 
+/// Gomocup's notation for openings: x and y from the centre, as in "0,0, 1,-1".
+std::vector<Move> play_offsets(const Game& game, Board& board, std::string_view text) {
+  const std::vector<std::string_view> numbers = io::words(text, " \t\r\n,;\"");
+  if (numbers.size() % 2 != 0)
+    throw Error("offsets from the centre come in pairs, but there are {}", numbers.size());
+  const int centre = game.size() / 2;
+  const auto coordinate = [&](size_t i) {
+    return centre + io::parse_number(numbers[i], -centre, game.size() - 1 - centre);
+  };
+  std::vector<Move> played;
+  for (size_t i = 0; i < numbers.size(); i += 2) {
+    at_place(fmt::format("move {} as an offset from the centre", i / 2 + 1), [&] {
+      const int x = coordinate(i);
+      play_checked(game, board, static_cast<Move>(coordinate(i + 1) * game.size() + x), played);
+    });
+  }
+  return played;
+}
+
 /// +1 for black's letter, -1 for white's, 0 for an empty cell's.
 Cell parse_stone(char letter, size_t index) {
   if (std::string_view("xXbB*").find(letter) != std::string_view::npos) return 1;
@@ -89,6 +108,9 @@ void play_checked(const Game& game, Board& board, Move move, std::vector<Move>& 
 
 std::vector<Move> play_move_list(const Game& game, Board& board, std::string_view text) {
   const std::string lower = io::lower_case(text);
+  if (std::ranges::none_of(lower, [](char letter) { return letter >= 'a' && letter <= 'z'; })) {
+    return play_offsets(game, board, text);
+  }
   std::vector<Move> played;
   int count = 0;
   for (size_t at = lower.find_first_not_of(kSeparators); at != std::string::npos;

@@ -79,13 +79,13 @@ class FlatAccumulator {
       // The number of flips is hard to predict, so the first few are added without asking: with
       // none left, the index is 64, which is a row of zeros.
       uint64_t rest = flipped;
-      do {
+      while (rest != 0) {
         for (int flip = 0; flip < kBlindFlips; ++flip, rest &= rest - 1) {
           const int16_t* row = rows + std::countr_zero(rest) * width + at;
           for (size_t k = 0; k < kGroup; ++k)
             turned[k] = hn::Sub(turned[k], load(row + k * kLanes));
         }
-      } while (rest != 0);
+      }
       for (size_t k = 0; k < kGroup; ++k) {
         const size_t i = at + k * kLanes;
         const Vector placed = hn::Add(load(before + i), load(rows + cell * width + i));

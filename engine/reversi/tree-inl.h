@@ -68,7 +68,6 @@ class QuickPicker {
 template <Judge J>
 class Tree {
  public:
-  static constexpr bool kSelective = false;
   static constexpr int kTableDepth = 3;
 
   /// Gives the hint, and then the rest: by their evaluations if the depth is worth that.

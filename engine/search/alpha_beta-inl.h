@@ -36,8 +36,8 @@ class AlphaBeta final : public Walker {
 
   void root_moves(std::vector<Move>& moves) override {
     moves.clear();
-    if (const Move forced = tree_.forced_move(); forced != kNoMove) {
-      moves.push_back(forced);
+    if (tree_.forced_move() == kPass) {
+      moves.push_back(kPass);
       return;
     }
     auto picker = tree_.quick_moves(kNoMove);
@@ -45,7 +45,12 @@ class AlphaBeta final : public Walker {
   }
 
   int search_move(Move move, int rank, int depth, int alpha, int beta) override {
-    return try_move(move, rank, move == kPass ? depth + 1 : depth, 0, alpha, beta);
+    int reduction = 0;
+    if constexpr (SelectiveTree<T>) {
+      if (rank > 0) reduction = tree_.reduction(rank, 0, depth + kRootWidening, alpha);
+      if (reduction == kSkip) return -kInfinity;
+    }
+    return try_move(move, rank, reduction, move == kPass ? depth + 1 : depth, 0, alpha, beta);
   }
 
   void append_line(std::vector<Move>& line) const override {
@@ -60,25 +65,33 @@ class AlphaBeta final : public Walker {
 
  private:
   static constexpr int kMaxPly = 2 * kMaxDepth + 8;
+  /// The root keeps as many moves as a node this much deeper would.
+  static constexpr int kRootWidening = 2;
 
   /// The score of one move from a node with `depth` to go.
-  HWY_INLINE int try_move(Move move, int rank, int depth, int ply, int alpha, int beta) {
+  HWY_INLINE int try_move(Move move, int rank, int reduction, int depth, int ply, int alpha,
+                          int beta) {
     tree_.make(move);
     budget_.count();
     int score = 0;
     // A later move is probably worse, and a null window proves that for less.
-    const bool probe = rank > 0 && depth > 2 && beta - alpha > 1;
-    if (probe) score = -search(depth - 1, ply + 1, -alpha - 1, -alpha);
-    if (!probe || (score > alpha && score < beta && !budget_.spent())) {
-      score = -visit(depth - 1, ply + 1, -beta, -alpha);
+    bool open = true;
+    if (reduction > 0 && depth > 1) {
+      score = -search(depth - 1 - reduction, ply + 1, -alpha - 1, -alpha);
+      open = score > alpha;
     }
+    if (open && rank > 0 && depth > 2 && beta - alpha > 1) {
+      score = -search(depth - 1, ply + 1, -alpha - 1, -alpha);
+      open = score > alpha && score < beta;
+    }
+    if (open) score = -visit(depth - 1, ply + 1, -beta, -alpha);
     tree_.unmake(move);
     return score;
   }
 
   /// Takes the short ways for the last two plies.
   HWY_INLINE int visit(int depth, int ply, int alpha, int beta) {
-    if (depth > 1 || !tree_.is_quiet()) return search(depth, ply, alpha, beta);
+    if (SelectiveTree<T> || depth > 1 || !tree_.is_quiet()) return search(depth, ply, alpha, beta);
     if (depth == 1) return search_frontier(ply, alpha, beta);
     lengths_[ply] = 0;
     return tree_.evaluate();
@@ -111,13 +124,14 @@ class AlphaBeta final : public Walker {
     lengths_[ply] = 0;
     if (const int verdict = tree_.verdict(); verdict != kUnknown) return verdict;
     if (budget_.spent()) return 0;
+    if (ply == kMaxPly - 1) return tree_.evaluate();
     if (const Move forced = tree_.forced_move(); forced != kNoMove) {
-      const int score = try_move(forced, 0, depth + 1, ply, alpha, beta);
+      const int score = try_move(forced, 0, 0, depth + 1, ply, alpha, beta);
       extend_line(ply, forced);
       return score;
     }
 
-    if (depth <= 0) return tree_.evaluate();
+    if (depth <= 0) return leaf(beta);
 
     // Step 2. The table may know the answer, or at least a good first move. A plain search takes
     // no deeper answer, as that would not be the minimax value at its own depth.
@@ -130,14 +144,36 @@ class AlphaBeta final : public Walker {
       hint = entry->move;
     }
 
-    // Step 3. Try the moves until one refutes the line that led here.
+    // Step 3. A selective tree may judge the node too good or too bad to search.
+    if constexpr (SelectiveTree<T>) {
+      const int guess = beta - alpha == 1 ? tree_.prune(depth, beta, budget_) : kUnknown;
+      if (guess != kUnknown) return guess;
+    }
+
+    const auto [best, best_move] = try_moves(hint, depth, ply, alpha, beta);
+    if (tabled && !budget_.spent()) table_.store(key, depth, alpha, beta, best, best_move);
+    return best;
+  }
+
+  HWY_INLINE int leaf([[maybe_unused]] int beta) {
+    if constexpr (SelectiveTree<T>) return tree_.leaf(beta, budget_);
+    return tree_.evaluate();
+  }
+
+  /// Tries the moves until one refutes the line that led here.
+  HWY_INLINE std::pair<int, Move> try_moves(Move hint, int depth, int ply, int alpha, int beta) {
     int best = -kInfinity;
     Move best_move = kNoMove;
     auto moves = tree_.moves(hint, depth, budget_);
     int rank = 0;
     for (Move move = moves.next(); move != kNoMove; move = moves.next(), ++rank) {
-      const int score = try_move(move, rank, depth, ply, std::max(alpha, best), beta);
-      if (budget_.spent()) return 0;
+      int reduction = 0;
+      if constexpr (SelectiveTree<T>) {
+        reduction = tree_.reduction(rank, moves.policy_gap(), depth, best);
+        if (reduction == kSkip) break;
+      }
+      const int score = try_move(move, rank, reduction, depth, ply, std::max(alpha, best), beta);
+      if (budget_.spent()) return {0, kNoMove};
       if (score <= best) continue;
       best = score;
       best_move = move;
@@ -148,8 +184,7 @@ class AlphaBeta final : public Walker {
       if (score > alpha) extend_line(ply, move);
     }
 
-    if (tabled) table_.store(key, depth, alpha, beta, best, best_move);
-    return best;
+    return {best, best_move};
   }
 
   void extend_line(int ply, Move move) {

@@ -19,6 +19,8 @@ struct Score {
   double shown = 0;
   /// The final margin, where the search proved one.
   std::optional<int> margin{};
+  /// The plies to that end, where the game counts them.
+  std::optional<int> plies{};
 };
 
 /// A network's raw score is its output before the tanh, in these units.

@@ -14,8 +14,6 @@ namespace flipstone::search {
 template <class T>
 concept Tree =
     requires(T tree, const T fixed, const Board& board, Move move, int number, Budget& budget) {
-      /// Whether the tree also has the pruning members of SelectiveTree.
-      { T::kSelective } -> std::convertible_to<bool>;
       /// The least depth at which a node is worth an entry in the table.
       { T::kTableDepth } -> std::convertible_to<int>;
 
@@ -43,5 +41,21 @@ concept Tree =
       { fixed.describe(number) } -> std::same_as<Score>;
       { fixed.describe_margin(number) } -> std::same_as<Score>;
     };
+
+/// In place of a reduction: do not search this move, nor any later one.
+inline constexpr int kSkip = -1;
+
+/// A tree that trades exactness for depth.
+template <class T>
+concept SelectiveTree = Tree<T> && requires(T tree, Move move, int number, Budget& budget) {
+  /// leaf(beta, budget) takes the place of evaluate() at the depth limit.
+  { tree.leaf(number, budget) } -> std::same_as<int>;
+  /// prune(depth, beta, budget) is the score of a null-window node that needs no search, or
+  /// kUnknown.
+  { tree.prune(number, number, budget) } -> std::same_as<int>;
+  /// reduction(rank, policy gap, depth, best score so far) is the depth that a later move loses.
+  { tree.reduction(number, number, number, number) } -> std::same_as<int>;
+  { tree.moves(move, number, budget).policy_gap() } -> std::same_as<int>;
+};
 
 }  // namespace flipstone::search

@@ -61,7 +61,7 @@ TEST(RandomPlayer, PicksEachLegalMoveAlike) {
   const auto player = players::load_entrant(reversi(), "random").make_player();
   const records::LiveGame live(*reversi());
   std::map<Move, int> counts;
-  for (int i = 0; i < 4000; ++i) ++counts[player->choose(live, 0).move];
+  for (int i = 0; i < 4000; ++i) ++counts[player->choose(live, {}).move];
   for (const Move move : live.board().legal_moves()) EXPECT_NEAR(counts[move], 1000, 110);
 }
 

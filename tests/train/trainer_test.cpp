@@ -101,7 +101,8 @@ TEST(Samples, ShowAPositionInEverySymmetryUnlessToldNotTo) {
   const auto distinct = [&](bool symmetries) {
     train::Settings settings;
     settings.symmetries = symmetries;
-    const train::Samples samples = train::draw_samples(*reversi(), games, 200, settings, Random(1));
+    const train::Samples samples =
+        train::draw_samples(*reversi(), games, 200, settings, false, Random(1));
     std::set<std::vector<Cell>> boards;
     for (auto at = samples.boards.begin(); at != samples.boards.end(); at += 64)
       boards.emplace(at, at + 64);

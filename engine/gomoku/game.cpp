@@ -1,0 +1,113 @@
+#include "engine/gomoku/game.h"
+
+#include <cmath>
+
+#include "engine/gomoku/evaluators.h"
+#include "engine/gomoku/greedy.h"
+#include "engine/gomoku/line_features.h"
+#include "engine/gomoku/threats.h"
+#include "io/text.h"
+
+namespace flipstone::gomoku {
+namespace {
+
+/// Weighs the shapes that each side could make with one stone. The weights are a least-squares
+/// fit, in thousandths of a logit, to the searched values of random openings.
+bool is_even(const ThreatBoard& threats, const Board& board) {
+  constexpr int kTempo = 110;
+  constexpr int kDecisive = 10'000;
+  constexpr int kTolerance = 150;
+  constexpr std::array<int, 8> kOwn = {0, 0, 26, 43, 150, kDecisive, kDecisive, kDecisive};
+  constexpr std::array<int, 8> kOther = {0, 0, 16, 35, 106, kDecisive, kDecisive, kDecisive};
+  int own = kTempo;
+  int other = 0;
+  for (const Move cell : board.legal_moves()) {
+    for (size_t direction = 0; direction < 4; ++direction) {
+      own += kOwn[threats.shape(board.to_move(), cell, direction)];
+      other += kOther[threats.shape(opposite(board.to_move()), cell, direction)];
+    }
+  }
+  return own < kDecisive && std::abs(own - other) <= kTolerance;
+}
+
+class Gomoku final : public Game {
+ public:
+  explicit Gomoku(Rules rules)
+      : Game({"gomoku", rules.size, rules.exactly_five ? "standard" : "freestyle"},
+             {.baseline_depth = 4, .protocol = "gomocup", .architectures = {"lines", "flat"}},
+             square_symmetries(rules.size)),
+        rules_(rules),
+        features_(rules.size) {}
+
+  std::unique_ptr<Board> start() const override {
+    return std::make_unique<BoardOf<Position>>(Position(rules_));
+  }
+
+  std::unique_ptr<Board> set_up(std::span<const Cell> cells, Color to_move) const override {
+    return std::make_unique<BoardOf<Position>>(Position(rules_, cells, to_move));
+  }
+
+  /// A cell within two of a stone, or for the first stone any cell off the edge.
+  Move exploring_move(const Board& board, Random& random) const override {
+    const auto& position = position_of<Position>(board);
+    if (position.stone_count() == 0) {
+      const int x = random.between(1, size() - 2);
+      return static_cast<Move>(random.between(1, size() - 2) * size() + x);
+    }
+    Neighbourhood near(rules_);
+    for (int cell = 0; cell < rules_.cell_count(); ++cell) {
+      if (position.stone(cell) != 0) near.toggle(static_cast<Move>(cell));
+    }
+    std::array<Move, kMaxCells> cells{};
+    return cells[random.below(near.list(cells.data()))];
+  }
+
+  std::vector<Move> try_balanced_opening(Random& random) const override {
+    const auto board = start();
+    ThreatBoard threats(rules_);
+    std::vector<Move> moves(random.between(4, 7));
+    for (Move& move : moves) {
+      move = exploring_move(*board, random);
+      threats.place(move, board->to_move());
+      board->play(move);
+    }
+    if (!is_even(threats, *board)) moves.clear();
+    return moves;
+  }
+
+  std::map<std::string, SimplePlayer> simple_players() const override {
+    return {{"greedy", [windows = five_windows(size())](const Board& board) {
+               return greedy_move(position_of<Position>(board), windows);
+             }}};
+  }
+
+  std::shared_ptr<const search::Evaluator> baseline() const override {
+    return make_baseline(rules_);
+  }
+
+  std::shared_ptr<const search::Evaluator> evaluator(const network::Model& model) const override {
+    return make_network(rules_, model);
+  }
+
+  const CellFeatures* cell_features() const override { return &features_; }
+
+ private:
+  Rules rules_;
+  LineFeatures features_;
+};
+
+}  // namespace
+
+std::shared_ptr<const Game> make_game(const Variant& variant) {
+  Rules rules;
+  if (variant.size != 0) rules.size = variant.size;
+  if (rules.size < kMinSize || rules.size > kMaxSize) {
+    throw Error("the size of a gomoku board is {} to {}, not {}", kMinSize, kMaxSize, rules.size);
+  }
+  rules.exactly_five = !variant.rule.empty() && at_place("rule", [&] {
+    return io::parse_choice(variant.rule, {"freestyle", "standard"}) == 1;
+  });
+  return std::make_shared<Gomoku>(rules);
+}
+
+}  // namespace flipstone::gomoku

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <array>
+#include <span>
+#include <vector>
+
+#include "engine/core/move.h"
+
+namespace flipstone::gomoku {
+
+inline constexpr int kMinSize = 9;
+inline constexpr int kMaxSize = 20;
+inline constexpr size_t kMaxCells = size_t{kMaxSize} * kMaxSize;
+
+struct Rules {
+  int size = 15;
+  /// Whether six or more in a row do not win.
+  bool exactly_five = false;
+
+  int cell_count() const { return size * size; }
+  Move centre() const { return static_cast<Move>(size / 2 * (size + 1)); }
+  bool on_board(int x, int y) const { return x >= 0 && x < size && y >= 0 && y < size; }
+};
+
+struct Direction {
+  int dx;
+  int dy;
+};
+inline constexpr std::array<Direction, 4> kDirections = {{{1, 0}, {0, 1}, {1, 1}, {1, -1}}};
+
+/// The rules of Gomoku, as a GamePosition.
+class Position {
+ public:
+  explicit Position(Rules rules) : rules_(rules) {}
+  /// Throws if both sides have five in a row.
+  Position(Rules rules, std::span<const Cell> cells, Color to_move);
+
+  const Rules& rules() const { return rules_; }
+  /// +1 for a black stone, -1 for a white one.
+  Cell stone(int cell) const { return stones_[cell]; }
+  int stone_count() const { return stone_count_; }
+
+  Color to_move() const { return to_move_; }
+  bool over() const { return winner_ != 0 || stone_count_ == rules_.cell_count(); }
+  int margin() const { return winner_ * own_stone(); }
+  std::vector<Move> legal_moves() const;
+  bool is_legal(Move move) const;
+  void write_cells(std::span<Cell> cells) const;
+  void play(Move move);
+  uint64_t perft(int depth) const;
+
+ private:
+  Cell own_stone() const { return to_move_ == Color::kBlack ? 1 : -1; }
+  bool is_in_five(int cell) const;
+
+  Rules rules_;
+  std::array<Cell, kMaxCells> stones_{};
+  int stone_count_ = 0;
+  Cell winner_ = 0;
+  Color to_move_ = Color::kBlack;
+};
+
+}  // namespace flipstone::gomoku

@@ -1,0 +1,79 @@
+// Highway includes this header once per instruction set.
+#if defined(FLIPSTONE_GOMOKU_TACTICS_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef FLIPSTONE_GOMOKU_TACTICS_INL_H
+#undef FLIPSTONE_GOMOKU_TACTICS_INL_H
+#else
+#define FLIPSTONE_GOMOKU_TACTICS_INL_H
+#endif
+
+#include <hwy/highway.h>
+
+#include <algorithm>
+
+#include "engine/gomoku/fours.h"
+#include "engine/gomoku/tree-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace flipstone::gomoku::HWY_NAMESPACE {
+
+/// Gomoku as a search::SelectiveTree: it knows what threats force, and prunes.
+template <Judge J>
+class TacticalTree : public Tree<J> {
+  using Base = Tree<J>;
+  using Base::board_;
+  using Base::side_;
+  using Base::win_in;
+
+ public:
+  using Base::Base;
+  static constexpr int kTableDepth = 1;
+
+  int verdict() const {
+    if (!this->is_quiet()) return Base::verdict();
+    if (board_.count(side_, kMakesFive) > 0) return win_in(1);
+    const int fives = board_.count(opposite(side_), kMakesFive);
+    if (fives > 1) return -win_in(2);
+    return fives == 0 && board_.count(side_, kMakesOpenFour) > 0 ? win_in(3) : search::kUnknown;
+  }
+
+  Move forced_move() const {
+    return board_.count(opposite(side_), kMakesFive) > 0 ? board_.find(opposite(side_), kMakesFive)
+                                                         : kNoMove;
+  }
+
+  typename Base::Picker moves(Move hint, int /*depth*/, search::Budget& /*budget*/) {
+    return {*this, hint, is_threatened()};
+  }
+
+  int leaf(int beta, search::Budget& budget) {
+    const int score = this->evaluate();
+    if (score >= beta) return score;
+    const int plies = win_by_fours(board_, side_, budget);
+    return plies > 0 ? win_in(plies) : score;
+  }
+
+  int prune(int depth, int beta, search::Budget& budget) {
+    if (std::abs(beta) >= kLeastWin) return search::kUnknown;
+    const int score = this->evaluate();
+    if (score - depth * J::kUnit * 5 / 20 >= beta && !is_threatened()) return score;
+    if (score + depth * J::kUnit * 12 / 20 < beta) return leaf(beta, budget);
+    return search::kUnknown;
+  }
+
+  int reduction(int rank, int policy_gap, int depth, int best) const {
+    // Until a move is found that does not lose, every one gets its chance.
+    if (best <= -kLeastWin) return 0;
+    if (rank >= 3 + 2 * depth) return search::kSkip;
+    const int r = J::kHasPolicy ? policy_gap * 10 / (10 * search::kLogitUnit) : 0;
+    if (r > depth + 30 / 10) return search::kSkip;
+    return std::max(r * 4 / 8, (rank > 2 ? 1 : 0) + (rank > 7 ? 1 : 0));
+  }
+
+ private:
+  bool is_threatened() const { return board_.count(opposite(side_), kMakesOpenFour) > 0; }
+};
+
+}  // namespace flipstone::gomoku::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

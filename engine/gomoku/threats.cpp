@@ -1,0 +1,167 @@
+#include "engine/gomoku/threats.h"
+
+namespace flipstone::gomoku {
+namespace {
+
+/// The cells on one side of the centre that a side could use, and which of them it holds.
+struct Half {
+  int length = 0;
+  unsigned own = 0;
+
+  size_t number() const { return (size_t{1} << length) - 1 + own; }
+  static Half of(size_t number) {
+    const int length = static_cast<int>(std::bit_width(number + 1)) - 1;
+    return {length, static_cast<unsigned>(number + 1 - (size_t{1} << length))};
+  }
+};
+
+/// Needs the shapes of all the lines with more stones, which have higher numbers.
+Shape classify(const ThreatTables& tables, Half before, Half after, bool exactly_five) {
+  const int run = std::countr_one(before.own) + 1 + std::countr_one(after.own);
+  if (run == 5 || (run > 5 && !exactly_five)) return kFive;
+  int fives = 0;
+  Shape best = kNothing;
+  for (Half* half : {&before, &after}) {
+    for (int distance = 0; distance < std::min(half->length, 4); ++distance) {
+      if ((half->own >> distance & 1) != 0) continue;
+      half->own ^= 1U << distance;
+      const Shape next = tables.shapes[before.number()][after.number()];
+      half->own ^= 1U << distance;
+      fives += next == kFive ? 1 : 0;
+      best = std::max(best, next);
+    }
+  }
+  if (fives > 0) return fives > 1 ? kOpenFour : kFour;
+  return best >= kThree ? static_cast<Shape>(best - 2) : kNothing;
+}
+
+void fill_halves(ThreatTables& tables) {
+  for (const bool after : {false, true}) {
+    for (unsigned cells = 0; cells < 1024; ++cells) {
+      for (unsigned color = 0; color < 2; ++color) {
+        Half half;
+        for (; half.length < Lines::kReach; ++half.length) {
+          const unsigned cell = cell_of_half(cells, after, half.length + 1);
+          if (cell != Lines::kEmpty && cell != color + 1) break;
+          if (cell != Lines::kEmpty) half.own |= 1U << half.length;
+        }
+        tables.halves[after ? 1 : 0][cells][color] = static_cast<uint8_t>(half.number());
+      }
+    }
+  }
+}
+
+void fill_codes(ThreatTables& tables) {
+  constexpr std::array<int, 8> kPromise = {0, 1, 4, 4, 12, 10, 100, 1000};
+  for (size_t code = 0; code < ThreatTables::kCodes; ++code) {
+    std::array<int, 8> count{};
+    int promise = 0;
+    for (size_t direction = 0; direction < 4; ++direction) {
+      ++count[code >> 3 * direction & 7];
+      promise += kPromise[code >> 3 * direction & 7];
+    }
+    unsigned threats = count[kFive] > 0 ? kMakesFive : 0;
+    if (count[kOpenFour] > 0 || count[kFour] > 1) threats |= kMakesOpenFour;
+    if (count[kOpenFour] + count[kFour] > 0) threats |= kMakesFour;
+    if (count[kFour] > 0 && count[kThree] + count[kOpenThree] > 0) threats |= kMakesFourAndMore;
+    tables.threats[code] = static_cast<uint8_t>(threats);
+    tables.promise[code] =
+        static_cast<int16_t>(promise + (count[kFour] + count[kOpenThree] > 1 ? 40 : 0));
+  }
+}
+
+ThreatTables make_tables(bool exactly_five) {
+  ThreatTables tables;
+  fill_halves(tables);
+  for (size_t before = ThreatTables::kHalves; before-- > 0;) {
+    for (size_t after = ThreatTables::kHalves; after-- > 0;) {
+      tables.shapes[before][after] =
+          classify(tables, Half::of(before), Half::of(after), exactly_five);
+    }
+  }
+  fill_codes(tables);
+  return tables;
+}
+
+/// One in the counter of each flag.
+constexpr uint64_t spread(unsigned threats) {
+  return threats * uint64_t{0x0000200040008001} & 0x0001000100010001;
+}
+
+}  // namespace
+
+const ThreatTables& ThreatTables::of(bool exactly_five) {
+  static const std::array<ThreatTables, 2> tables = {make_tables(false), make_tables(true)};
+  return tables[exactly_five ? 1 : 0];
+}
+
+ThreatBoard::ThreatBoard(Rules rules)
+    : tables_(ThreatTables::of(rules.exactly_five)),
+      cell_count_(rules.cell_count()),
+      reach_(rules.exactly_five ? 5 : 4),
+      lines_(rules.size),
+      undos_(rules.cell_count()) {}
+
+void ThreatBoard::clear() {
+  lines_.clear();
+  codes_ = {};
+  threats_ = {};
+  counts_ = {};
+  stones_ = 0;
+}
+
+void ThreatBoard::place(Move cell, Color color) {
+  lines_.toggle(cell, color);
+  const ThreatTables& tables = tables_;
+  std::array<uint64_t, 2> counts = counts_;
+  Undo& undo = undos_[stones_++];
+  undo.counts = counts;
+  Undo::Entry* saved = undo.entries.data();
+  const auto save = [&](int at) {
+    *saved++ = {codes_[at], {threats_[0][at], threats_[1][at]}, static_cast<Move>(at)};
+  };
+  const auto set_threats = [&](size_t side, int at, unsigned threats) {
+    counts[side] += spread(threats) - spread(threats_[side][at]);
+    threats_[side][at] = static_cast<uint8_t>(threats);
+  };
+
+  save(cell);
+  for (size_t side = 0; side < 2; ++side) set_threats(side, cell, 0);
+  for (size_t direction = 0; direction < 4; ++direction) {
+    const Lines::Place at = lines_.place(cell, direction);
+    const uint64_t word = lines_.word(at.line);
+    const int step = lines_.step(direction);
+    const uint64_t in_reach = ((uint64_t{1} << (4 * reach_ + 2)) - 1)
+                              << 2 * (at.before + Lines::kReach - reach_);
+    const uint64_t empty = ~(word | word >> 1) & 0x5555555555555555 & in_reach;
+    for (uint64_t rest = empty; rest != 0; rest &= rest - 1) {
+      const int before = std::countr_zero(rest) / 2 - Lines::kReach;
+      const int other = cell + (before - at.before) * step;
+      const uint64_t window = word >> 2 * before;
+      save(other);
+      const auto first = tables.halves[0][before_centre(window)];
+      const auto second = tables.halves[1][after_centre(window)];
+      for (size_t side = 0; side < 2; ++side) {
+        const unsigned code = (codes_[other][side] & ~(7U << 3 * direction)) |
+                              unsigned{tables.shapes[first[side]][second[side]]} << 3 * direction;
+        codes_[other][side] = static_cast<uint16_t>(code);
+        set_threats(side, other, tables.threats[code]);
+      }
+    }
+  }
+  counts_ = counts;
+  undo.size = saved - undo.entries.data();
+}
+
+void ThreatBoard::remove(Move cell, Color color) {
+  lines_.toggle(cell, color);
+  const Undo& undo = undos_[--stones_];
+  counts_ = undo.counts;
+  for (const Undo::Entry entry : std::span(undo.entries).first(undo.size)) {
+    codes_[entry.cell] = entry.codes;
+    threats_[0][entry.cell] = entry.threats[0];
+    threats_[1][entry.cell] = entry.threats[1];
+  }
+}
+
+}  // namespace flipstone::gomoku

@@ -1,0 +1,108 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <cstring>
+
+#include "engine/gomoku/lines.h"
+
+namespace flipstone::gomoku {
+
+/// What a stone on a cell would make along one line. A four is one move from a five, and an open
+/// four has two such moves; one more stone makes a three a four, and a two a three, of its kind.
+enum Shape : uint8_t { kNothing, kTwo, kOpenTwo, kThree, kOpenThree, kFour, kOpenFour, kFive };
+
+/// What a stone would make along all four lines, as flags.
+enum Threat : uint8_t {
+  kMakesFive = 1,
+  /// An open four or two fours, which no one move can block.
+  kMakesOpenFour = 2,
+  /// Any four.
+  kMakesFour = 4,
+  /// A four, and a three on another line from which more fours can follow.
+  kMakesFourAndMore = 8,
+};
+
+struct ThreatTables {
+  /// A half window, up to the first cell that a side cannot use, is one of this many.
+  static constexpr size_t kHalves = 63;
+  /// Four shapes of three bits each.
+  static constexpr size_t kCodes = 4096;
+
+  static const ThreatTables& of(bool exactly_five);
+
+  /// [before or after][half window][color].
+  std::array<std::array<std::array<uint8_t, 2>, 1024>, 2> halves{};
+  std::array<std::array<Shape, 64>, kHalves> shapes{};
+  std::array<uint8_t, kCodes> threats{};
+  /// How promising a move with these shapes looks.
+  std::array<int16_t, kCodes> promise{};
+};
+
+/// A board that knows, for each empty cell and each side, what a stone there would make.
+class ThreatBoard {
+ public:
+  explicit ThreatBoard(Rules rules);
+
+  void clear();
+
+  void place(Move cell, Color color);
+  /// Takes back the last stone that was placed.
+  void remove(Move cell, Color color);
+
+  /// 0 on an occupied cell.
+  unsigned threats(Color color, Move cell) const { return threats_[index(color)][cell]; }
+  Shape shape(Color color, Move cell, size_t direction) const {
+    return static_cast<Shape>(codes_[cell][index(color)] >> 3 * direction & 7);
+  }
+  int promise(Color color, Move cell) const { return tables_.promise[codes_[cell][index(color)]]; }
+
+  /// The number of cells with that threat.
+  int count(Color color, Threat threat) const {
+    return static_cast<int>(counts_[index(color)] >> 16 * std::countr_zero(unsigned{threat}) &
+                            0xFFFF);
+  }
+
+  /// The first cell from `start` on with that threat, or kNoMove.
+  Move find(Color color, Threat threat, int start = 0) const {
+    for (int first = start; first < cell_count_; first += 8) {
+      uint64_t eight = 0;
+      std::memcpy(&eight, &threats_[index(color)][first], sizeof(eight));
+      eight &= uint64_t{0x0101010101010101} * threat;
+      if (eight != 0) return static_cast<Move>(first + std::countr_zero(eight) / 8);
+    }
+    return kNoMove;
+  }
+
+  const Lines& lines() const { return lines_; }
+
+ private:
+  static size_t index(Color color) { return static_cast<size_t>(color); }
+  /// What a stone changed, to put it back.
+  struct Undo {
+    struct Entry {
+      std::array<uint16_t, 2> codes;
+      std::array<uint8_t, 2> threats;
+      Move cell;
+    };
+    std::array<uint64_t, 2> counts;
+    size_t size;
+    std::array<Entry, 1 + size_t{4} * 2 * Lines::kReach> entries;
+  };
+
+  const ThreatTables& tables_;
+  int cell_count_;
+  /// How far a stone affects a shape: exactly five also depends on the cell beyond the five.
+  int reach_;
+  Lines lines_;
+  std::array<std::array<uint16_t, 2>, kMaxCells> codes_{};
+  std::array<std::array<uint8_t, kMaxCells + 8>, 2> threats_{};
+  /// Sixteen bits for each kind of threat.
+  std::array<uint64_t, 2> counts_{};
+  std::vector<Undo> undos_;
+  size_t stones_ = 0;
+};
+
+}  // namespace flipstone::gomoku

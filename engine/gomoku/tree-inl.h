@@ -1,0 +1,249 @@
+// Highway includes this header once per instruction set.
+#if defined(FLIPSTONE_GOMOKU_TREE_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef FLIPSTONE_GOMOKU_TREE_INL_H
+#undef FLIPSTONE_GOMOKU_TREE_INL_H
+#else
+#define FLIPSTONE_GOMOKU_TREE_INL_H
+#endif
+
+#include <hwy/highway.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+
+#include "engine/core/random.h"
+#include "engine/gomoku/judges-inl.h"
+#include "engine/gomoku/threats.h"
+#include "engine/search/tree.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace flipstone::gomoku::HWY_NAMESPACE {
+
+/// A win is worth this less the stones on the board at its end. That prefers the quicker win, and
+/// needs no adjusting when the table hands it to another ply.
+inline constexpr int kWin = 100'000 + static_cast<int>(kMaxCells);
+inline constexpr int kLeastWin = kWin - static_cast<int>(kMaxCells) - 8;
+
+/// Gomoku as a search::Tree that tries every cell within two of a stone.
+template <Judge J>
+class Tree {
+ public:
+  static constexpr int kTableDepth = 2;
+
+  /// Gives the hint before it lists anything, as the hint is often enough.
+  class Picker {
+   public:
+    Picker(Tree& tree, Move hint, bool defences_only)
+        : tree_(tree),
+          hint_(tree.is_candidate(hint, defences_only) ? hint : kNoMove),
+          defences_only_(defences_only) {}
+
+    Move next() {
+      if (hint_ != kNoMove && !std::exchange(hint_given_, true)) return hint_;
+      if (count_ < 0) list();
+      if (count_ == 0) return kNoMove;
+      // Once this many have failed, the order of the rest is not worth finding.
+      constexpr int kSorted = 24;
+      int* best = &keys_[count_ - 1];
+      if (given_++ < kSorted) {
+        for (int i = 0; i < count_; ++i) best = keys_[i] > *best ? &keys_[i] : best;
+      }
+      key_ = std::exchange(*best, keys_[--count_]);
+      return static_cast<Move>(key_ & 511);
+    }
+
+    /// How far the policy's logit of the last move is below that of the best.
+    int policy_gap() const { return J::kHasPolicy && count_ >= 0 ? (top_ >> 9) - (key_ >> 9) : 0; }
+
+   private:
+    void list() {
+      std::array<Move, kMaxCells> cells;
+      const int listed = tree_.near_.list(cells.data());
+      if constexpr (J::kHasPolicy) tree_.catch_up();
+      int count = 0;
+      int top = INT32_MIN;
+      for (int i = 0; i < listed; ++i) {
+        if (defences_only_ && !tree_.is_defence(cells[i])) continue;
+        keys_[count] = tree_.order_key(cells[i]) * 512 + cells[i];
+        top = std::max(top, keys_[count]);
+        count += cells[i] != hint_ ? 1 : 0;
+      }
+      count_ = count;
+      top_ = top;
+    }
+
+    Tree& tree_;
+    Move hint_;
+    bool defences_only_;
+    bool hint_given_ = false;
+    int given_ = 0;
+    int count_ = -1;
+    int key_ = 0;
+    int top_ = 0;
+    std::array<int, kMaxCells> keys_;
+  };
+
+  template <class... Args>
+  explicit Tree(Rules rules, const Args&... args)
+      : rules_(rules), board_(rules), near_(rules), judge_(rules, args...) {}
+
+  void set_root(const Board& board) {
+    const auto& position = position_of<Position>(board);
+    if (!advance_to(position)) rebuild(position);
+    root_ = position;
+    margin_ = position.margin();
+  }
+
+  void make(Move move) {
+    margin_ = (board_.threats(side_, move) & kMakesFive) != 0 ? -1 : 0;
+    board_.place(move, side_);
+    path_[ply_++] = move;
+    change_turn(move, side_);
+  }
+
+  void unmake(Move move) {
+    change_turn(move, opposite(side_));
+    if (judged_ == ply_--) judge_.pop(path_[--judged_], side_);
+    board_.remove(move, side_);
+    margin_ = 0;
+  }
+
+  uint64_t hash() const { return hash_; }
+  bool is_quiet() const { return margin_ == 0 && stones() < rules_.cell_count(); }
+  int verdict() const { return is_quiet() ? search::kUnknown : margin_ * win_in(0); }
+  Move forced_move() const { return kNoMove; }
+
+  int evaluate() {
+    catch_up();
+    return judge_.evaluate(side_);
+  }
+
+  HWY_INLINE int evaluate_after(Move move) {
+    if ((board_.threats(side_, move) & kMakesFive) != 0 || stones() + 1 == rules_.cell_count())
+      return search::kUnknown;
+    catch_up();
+    judge_.push(move, side_);
+    const int score = judge_.evaluate(opposite(side_));
+    judge_.pop(move, side_);
+    return score;
+  }
+
+  Picker quick_moves(Move hint) { return {*this, hint, false}; }
+  Picker moves(Move hint, int /*depth*/, search::Budget& /*budget*/) { return quick_moves(hint); }
+
+  bool is_final(int score, int depth) const {
+    return root_.stone_count() + depth >= std::min(rules_.cell_count(), kWin - std::abs(score));
+  }
+
+  search::Score describe(int score) const {
+    if (std::abs(score) < kLeastWin) return J::describe(score);
+    search::Score won = search::proven_score(score > 0 ? 1 : -1);
+    won.plies = kWin - std::abs(score) - root_.stone_count();
+    if (J::kUnit != search::kLogitUnit)
+      won.shown = won.value * (kWin - static_cast<int>(kMaxCells) - *won.plies);
+    return won;
+  }
+
+  search::Score describe_margin(int margin) const { return search::proven_score(margin); }
+
+ protected:
+  int stones() const { return built_stones_ + ply_; }
+  int win_in(int plies) const { return kWin - stones() - plies; }
+
+  Rules rules_;
+  ThreatBoard board_;
+  Color side_ = Color::kBlack;
+
+ private:
+  static uint64_t key(Move cell, Color color) {
+    return Random(2 * cell + static_cast<int>(color)).next();
+  }
+
+  /// In a game, each root is a move or two on from the last, and far cheaper to reach than to
+  /// build.
+  bool advance_to(const Position& position) {
+    const int added = position.stone_count() - stones();
+    if (stones() == 0 || added < 0 || added > 2 || (position.to_move() == side_) != (added != 1))
+      return false;
+    std::array<Move, 2> moves = {kNoMove, kNoMove};
+    for (int cell = 0; cell < rules_.cell_count(); ++cell) {
+      if (position.stone(cell) == root_.stone(cell)) continue;
+      if (root_.stone(cell) != 0) return false;
+      moves[(position.stone(cell) > 0) == (side_ == Color::kBlack) ? 0 : 1] =
+          static_cast<Move>(cell);
+    }
+    if (std::ranges::count(std::span(moves).first(added), kNoMove) > 0) return false;
+    for (int i = 0; i < added; ++i) make(moves[i]);
+    return true;
+  }
+
+  void rebuild(const Position& position) {
+    board_.clear();
+    near_.clear();
+    side_ = position.to_move();
+    hash_ = side_ == Color::kBlack ? 0 : key(kPass, side_);
+    for_each_stone(position, [&](Move cell, Color color) {
+      board_.place(cell, color);
+      near_.toggle(cell);
+      hash_ ^= key(cell, color);
+    });
+    judge_.reset(position);
+    built_stones_ = position.stone_count();
+    ply_ = judged_ = 0;
+  }
+
+  void change_turn(Move move, Color mover) {
+    near_.toggle(move);
+    hash_ ^= key(move, mover) ^ key(kPass, Color::kWhite);
+    side_ = opposite(side_);
+  }
+
+  /// The judge hears of a move only when it is asked, since tactics settle many nodes without it.
+  void catch_up() {
+    for (; judged_ < ply_; ++judged_)
+      judge_.push(path_[judged_], (ply_ - judged_) % 2 == 0 ? side_ : opposite(side_));
+  }
+
+  /// Against the threat of an open four, only a four of one's own helps, or a cell with which
+  /// the other side could make one.
+  bool is_defence(Move cell) const {
+    return ((board_.threats(side_, cell) | board_.threats(opposite(side_), cell)) & kMakesFour) !=
+           0;
+  }
+
+  bool is_candidate(Move cell, bool defences_only) const {
+    return cell >= 0 && (defences_only ? is_defence(cell) : near_.contains(cell));
+  }
+
+  HWY_INLINE int order_key(Move cell) const {
+    constexpr int kUrgent = 1 << 19;
+    const int urgency = static_cast<int>(2 * (board_.threats(side_, cell) & kMakesFive) +
+                                         (board_.threats(opposite(side_), cell) & kMakesFive));
+    if constexpr (J::kHasPolicy) {
+      return 2 * kUrgent * urgency +
+             std::clamp(judge_.policy(side_, cell), 1 - kUrgent, kUrgent - 1);
+    } else {
+      return 2 * kUrgent * urgency + 3 * board_.promise(side_, cell) +
+             2 * board_.promise(opposite(side_), cell);
+    }
+  }
+
+  Neighbourhood near_;
+  J judge_;
+  uint64_t hash_ = 0;
+  Position root_{rules_};
+  /// The stones of the position that the path starts from.
+  int built_stones_ = 0;
+  /// +1 or -1 once the side to move has won or lost.
+  int margin_ = 0;
+  std::array<Move, kMaxCells> path_{};
+  int ply_ = 0;
+  /// How much of the path the judge has heard of.
+  int judged_ = 0;
+};
+
+}  // namespace flipstone::gomoku::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
