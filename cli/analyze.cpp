@@ -67,8 +67,10 @@ void print_as_json(const Game& game, const Analysis& analysis) {
                {"nodes", result.nodes},
                {"seconds", analysis.seconds},
                {"moves", Json::array()}});
-  for (const auto& [move, score] : result.moves)
+  for (const auto& [move, score, visits] : result.moves) {
     json["moves"].push_back(with_score({{"move", move_name(game, move)}}, score));
+    if (visits > 0) json["moves"].back()["visits"] = visits;
+  }
   print_json(json);
 }
 
@@ -90,8 +92,10 @@ void print_as_text(const Game& game, const Board& board, const Analysis& analysi
   fmt::print("line   {}\nsearch depth {}, {} nodes, {:.3f} s\n\n",
              fmt::join(move_names(game, result.pv), " "), result.depth, result.nodes,
              analysis.seconds);
-  for (const auto& [move, score] : result.moves)
-    fmt::print("  {:5}{}\n", move_name(game, move), score_text(score));
+  for (const auto& [move, score, visits] : result.moves) {
+    fmt::print("  {:5}{}{}\n", move_name(game, move), score_text(score),
+               visits > 0 ? fmt::format(", {} visits", visits) : "");
+  }
 }
 
 ExitCode run(const Arguments& arguments) {

@@ -3,8 +3,8 @@
 #include "arena/summary.h"
 #include "cli/command.h"
 #include "cli/progress.h"
-#include "engine/core/notation.h"
 #include "io/files.h"
+#include "records/import.h"
 #include "records/openings.h"
 
 namespace flipstone::cli {
@@ -30,14 +30,6 @@ std::vector<records::Opening> choose_openings(const Game& game, const Arguments&
   return openings;
 }
 
-std::string game_line(const Game& game, const records::GameRecord& record) {
-  std::string line = record.board.empty() ? "" : record.board + "; ";
-  for (const records::Ply& ply : record.plies) {
-    if (ply.move != kPass) line += move_name(game, ply.move);
-  }
-  return line + "\n";
-}
-
 ExitCode run(const Arguments& arguments) {
   const std::string candidate_text = arguments.text("--candidate");
   const std::string opponent_text = arguments.text("--opponent", "baseline");
@@ -56,13 +48,13 @@ ExitCode run(const Arguments& arguments) {
         choose_openings(*game, arguments, pairs, seed.child(0));
     ProgressBar bar;
     const auto on_pair = [&](const arena::Pair& pair, const arena::MatchResult& so_far) {
-      if (keep_games) games += game_line(*game, pair[0]) + game_line(*game, pair[1]);
+      if (keep_games)
+        games += records::move_list(*game, pair[0]) + records::move_list(*game, pair[1]);
       if (!bar.due()) return;
       const int64_t done = arena::pair_count(so_far.pentanomial);
       const std::string status = fmt::format("pair {}/{}  {}", done, openings.size(),
                                              arena::score_text(so_far.pentanomial));
-      if (!bar.live()) bar.print(status);
-      bar.draw(static_cast<double>(done) / static_cast<double>(openings.size()), status);
+      bar.show(done, openings.size(), status);
     };
     result = arena::play_match(*game, candidate, opponent, openings, seed.child(1), on_pair);
   });

@@ -62,8 +62,10 @@ Command arena_command();
 Command bench_command();
 Command engine_command();
 Command export_command();
+Command fit_command();
 Command info_command();
 Command perft_command();
+Command selfplay_command();
 Command train_command();
 
 Option json_option();

@@ -36,6 +36,11 @@ void ProgressBar::draw(double done, const std::string& status) {
   fmt::print(stderr, "\r{}\x1b[K", fmt::format("[{}] {}", bar, status).substr(0, width));
 }
 
+void ProgressBar::show(size_t done, size_t total, const std::string& status) {
+  if (!live_) print(status);
+  draw(static_cast<double>(done) / static_cast<double>(total), status);
+}
+
 void ProgressBar::print(const std::string& line) {
   since_output_ = {};
   clear();

@@ -19,6 +19,8 @@ class ProgressBar {
   bool due() const;
   /// `done` is from 0 to 1.
   void draw(double done, const std::string& status);
+  /// The same, or the status as a plain line where there is no bar.
+  void show(size_t done, size_t total, const std::string& status);
   /// Prints a line that stays.
   void print(const std::string& line);
 

@@ -26,8 +26,15 @@ void TrainingProgress::on_generation(const pipeline::GenerationReport& report) {
   const std::scoped_lock lock(mutex_);
   generation_ = report.state.generation;
   seconds_at_generation_ = clock_.seconds();
-  figures_ = fmt::format("  loss {:.4f}  {}", report.losses.held_out.value_or(report.losses.value),
-                         arena::score_text(report.matches.front().pentanomial));
+  const train::Losses& losses = report.losses;
+  figures_ =
+      losses.value ? fmt::format("  loss {:.4f}", losses.held_out.value_or(*losses.value)) : "";
+  if (const auto& policy = losses.policy_gradient; policy && !(bar_.live() && losses.value)) {
+    figures_ += fmt::format("  entropy {:.2f}", policy->entropy);
+    if (!bar_.live())
+      figures_ += fmt::format("  clipped {:.0f}%  KL {:.4f}", 100 * policy->clipped, policy->kl);
+  }
+  figures_ += "  " + arena::score_text(report.matches.front().pentanomial);
   if (bar_.live()) {
     draw();
   } else {

@@ -1,4 +1,4 @@
-# Every stage in a few seconds, to check a build. It makes no strong player.
+# Every stage and both losses in a few seconds, to check a build. It makes no strong player.
 game: reversi
 generations: 8
 
@@ -7,7 +7,12 @@ selfplay:
 
 train:
   steps: 200
-  decay_generations: 8
+  decay_generations: 6
+
+phases:
+  - generations: 6
+  - train: {steps: 60, learning_rate: 0.0005, decay_generations: 2}
+    policy_gradient: {weight: 0.05, games: 500}
 
 arena:
   pairs: 50

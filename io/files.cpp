@@ -56,9 +56,12 @@ std::string read_file(const fs::path& path, size_t max_bytes) {
 
 std::string read_text_file(const fs::path& path, size_t max_bytes) {
   const std::string bytes = read_file(path, max_bytes);
-  if (bytes.find('\0') != std::string::npos) {
-    throw Error("{}: is binary or UTF-16; save it as UTF-8 text", path.string());
-  }
+  return at_place(path.string(), [&] { return decode_text(bytes); });
+}
+
+std::string decode_text(const std::string& bytes) {
+  if (bytes.find('\0') != std::string::npos)
+    throw Error("is binary or UTF-16; save it as UTF-8 text");
   std::string text;
   text.reserve(bytes.size());
   for (size_t i = bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0; i < bytes.size(); ++i) {

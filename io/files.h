@@ -12,7 +12,8 @@ inline constexpr size_t kMebibyte = size_t{1} << 20;
 /// The bytes of a file. Throws if it cannot be read or is larger than `max_bytes`.
 std::string read_file(const std::filesystem::path& path, size_t max_bytes);
 
-/// A UTF-8 text file, without its byte-order mark and with LF for every kind of line end.
+/// UTF-8 text without its byte-order mark, and with LF for every kind of line end.
+std::string decode_text(const std::string& bytes);
 std::string read_text_file(const std::filesystem::path& path, size_t max_bytes);
 
 /// Replaces a file so that, whenever the process dies, it is either the old one or the new one.

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <ranges>
 
 #include "engine/games.h"
 #include "engine/network/head.h"
@@ -20,49 +21,85 @@ constexpr std::array kMayChange = {"generations",      "time_limit",        "thr
                                    "device",           "replay.keep_files", "arena.final_depth",
                                    "arena.final_pairs"};
 
+constexpr size_t kMaxPhases = 32;
+
+std::string phase_prefix(size_t index) { return fmt::format("phases.{}.", index); }
+
 void declare_variant(Schema& keys, Variant& variant) {
   keys.word("game", variant.game, game_names(), "The game. It must be given.");
   keys.number("size", variant.size, 0, 26, "The side of the board; 0 for the game's usual one.");
   keys.text("rule", variant.rule, "one of the game's rules", "The rule.");
 }
 
-void declare_selfplay(Schema& keys, SelfplayConfig& config) {
-  keys.number("selfplay.games", config.games, 1, 1'000'000, "Games per generation.");
-  keys.choice("selfplay.search", config.mode, players::mode_names(), "The kind of search.");
-  keys.number("selfplay.depth", config.depth, 0, search::kMaxDepth,
+void declare_selfplay(Schema& keys, const std::string& at, SelfplayConfig& config) {
+  keys.number(at + "selfplay.games", config.games, 1, 1'000'000,
+              "Games by search per generation, for regression.");
+  keys.choice(at + "selfplay.search", config.mode, players::mode_names(), "The kind of search.");
+  keys.number(at + "selfplay.depth", config.depth, 0, search::kMaxDepth,
               "The depth limit per move; 0 for none.");
-  keys.number("selfplay.nodes", config.nodes, 0, 1'000'000'000,
-              "The node limit per move; 0 for none.");
-  keys.number("selfplay.exact", config.exact, 0, 24, "Solve exactly from this many empty cells.");
-  keys.number("selfplay.min_opening_plies", config.exploration.min_opening_plies, 0, 50,
+  keys.number(at + "selfplay.nodes", config.nodes, 0, 1'000'000'000,
+              "The limit of nodes or simulations per move; 0 for none.");
+  keys.number(at + "selfplay.exact", config.exact, 0, 24,
+              "Solve exactly from this many empty cells.");
+  keys.number(at + "selfplay.blend", config.blend, 0, 1,
+              "The weight table's share in the value; reversi only.");
+  keys.number(at + "selfplay.min_opening_plies", config.exploration.min_opening_plies, 0, 50,
               "The fewest random moves that open a game.");
-  keys.number("selfplay.max_opening_plies", config.exploration.max_opening_plies, 0, 50,
+  keys.number(at + "selfplay.max_opening_plies", config.exploration.max_opening_plies, 0, 50,
               "The most random moves that open a game.");
-  keys.number("selfplay.opening_balance", config.exploration.opening_balance, 0, 1,
+  keys.number(at + "selfplay.opening_balance", config.exploration.opening_balance, 0, 1,
               "Draw an opening again if its value is further from 0.");
-  keys.number("selfplay.random_moves", config.exploration.random_moves, 0, 1,
+  keys.number(at + "selfplay.random_moves", config.exploration.random_moves, 0, 1,
               "The chance that a later move is random.");
 }
 
-void declare_train(Schema& keys, train::Settings& config) {
-  keys.number("train.steps", config.steps, 1, 10'000'000, "Optimizer steps per generation.");
-  keys.number("train.batch", config.batch, 1, 65536, "Positions per step.");
-  keys.number("train.learning_rate", config.learning_rate.first, 0, 1, "Adam's rate at the start.");
-  keys.number("train.final_learning_rate", config.learning_rate.last, 0, 1,
+void declare_train(Schema& keys, const std::string& at, train::Settings& config) {
+  keys.number(at + "train.steps", config.steps, 1, 10'000'000, "Optimizer steps per generation.");
+  keys.number(at + "train.batch", config.batch, 1, 65536, "Positions per step.");
+  keys.number(at + "train.learning_rate", config.learning_rate.first, 0, 1,
+              "Adam's rate at the start.");
+  keys.number(at + "train.final_learning_rate", config.learning_rate.last, 0, 1,
               "The rate that it decays to, and then holds.");
-  keys.number("train.decay_generations", config.learning_rate.generations, 1, 1'000'000,
+  keys.number(at + "train.decay_generations", config.learning_rate.generations, 1, 1'000'000,
               "The length of that cosine decay.");
-  keys.number("train.weight_decay", config.weight_decay, 0, 1,
+  keys.number(at + "train.weight_decay", config.weight_decay, 0, 1,
               "Decay per step, as a share of the learning rate.");
-  keys.number("train.lambda", config.targets.lambda, 0, 1,
+  keys.number(at + "train.max_gradient_norm", config.max_gradient_norm, 0, 1000,
+              "Scale a longer gradient down to this; 0 for no limit.");
+  keys.number(at + "train.regression_weight", config.regression_weight, 0, 1000,
+              "The weight of regression; 0 turns it and its games off.");
+  keys.number(at + "train.lambda", config.targets.lambda, 0, 1,
               "TD(lambda): 0 learns search scores, 1 outcomes.");
-  keys.number("train.outcome_weight", config.targets.outcome_weight, 0, 1,
+  keys.number(at + "train.outcome_weight", config.targets.outcome_weight, 0, 1,
               "The outcome's share on top of that.");
-  keys.number("train.margin_scale", config.targets.margin_scale, 0, 1000,
+  keys.number(at + "train.margin_scale", config.targets.margin_scale, 0, 1000,
               "An outcome is tanh(margin / this); 0 takes its sign.");
-  keys.number("train.policy_weight", config.policy_weight, 0, 100,
+  keys.number(at + "train.policy_weight", config.policy_weight, 0, 100,
               "The weight of a policy head's loss.");
-  keys.flag("train.symmetries", config.symmetries, "Turn or mirror each position at random.");
+  keys.flag(at + "train.symmetries", config.symmetries, "Turn or mirror each position at random.");
+}
+
+void declare_phase(Schema& keys, const std::string& at, Phase& phase) {
+  declare_selfplay(keys, at, phase.selfplay);
+  declare_train(keys, at, phase.train);
+  train::PolicyGradient& config = phase.train.policy_gradient;
+  keys.number(at + "policy_gradient.weight", config.weight, 0, 1000,
+              "The weight of policy gradient; 0 turns it off.");
+  keys.number(at + "policy_gradient.games", phase.sampled_games, 1, 100'000,
+              "Sampled games per generation.");
+  keys.choice(at + "policy_gradient.source", config.source, {"values", "head"},
+              "The policy: from successors' values, or the policy head.");
+  keys.number(at + "policy_gradient.temperature", config.temperature, 0.001, 100,
+              "Divides the policy's logits.");
+  keys.number(at + "policy_gradient.batch", config.batch, 1, 16384, "Decisions per step.");
+  keys.number(at + "policy_gradient.clip", config.clip, 0.001, 1,
+              "How far a probability ratio may leave 1.");
+  keys.number(at + "policy_gradient.entropy", config.entropy, 0, 10,
+              "The weight of the entropy bonus.");
+  keys.number(at + "policy_gradient.critic_learning_rate", config.critic_learning_rate, 0, 1,
+              "For the baseline's own network, used without regression.");
+  keys.number(at + "policy_gradient.lambda", config.lambda, 0, 1,
+              "1 credits a move with the outcome, 0 with the next value.");
 }
 
 void declare_arena(Schema& keys, ArenaConfig& config, const std::shared_ptr<const Game>& game) {
@@ -79,6 +116,8 @@ void declare_arena(Schema& keys, ArenaConfig& config, const std::shared_ptr<cons
               "Its depth, and that of an opponent with no limit.");
   keys.number("arena.pairs", config.pairs, 1, 100'000,
               "Pairs of games per checkpoint and opponent.");
+  keys.flag("arena.gate", config.gate,
+            "Self-play uses the last checkpoint that clearly beat its forerunner.");
   keys.number("arena.final_depth", config.final_depth, 1, search::kMaxDepth,
               "The depth of the final match.");
   keys.number("arena.final_pairs", config.final_pairs, 1, 100'000,
@@ -101,15 +140,21 @@ Schema declare(Config& config) {
             "The kind of network.");
   keys.numbers("network.hidden", config.network.hidden, 1, network::kMaxWidth,
                network::kMaxHiddenLayers, "The width of each hidden layer; flat has [128].");
-  declare_selfplay(keys, config.selfplay);
+  keys.text("network.from", config.from, "a model file or run folder",
+            "Start from its weights and shape, not from zero.");
+  declare_phase(keys, "", config.base);
   keys.number("replay.games", config.replay.games, 1, 10'000'000,
               "Train on this many of the newest games.");
   keys.number("replay.held_out", config.replay.held_out, 0, 0.5,
               "The share of games that only measures the loss.");
   keys.flag("replay.keep_files", config.replay.keep_files,
             "Keep the files of games that have left the window.");
-  declare_train(keys, config.train);
   declare_arena(keys, config.arena, game);
+  for (size_t i = 0; i < config.phases.size(); ++i) {
+    keys.number(phase_prefix(i) + "generations", config.phases[i].generations, 1, 1'000'000,
+                "The phase's length.");
+    declare_phase(keys, phase_prefix(i), config.phases[i]);
+  }
   return keys;
 }
 
@@ -118,15 +163,15 @@ Config default_config(const Game& game) {
   Config config;
   config.variant = game.variant();
   config.network = train::usual_shape(defaults.architectures.front());
-  config.selfplay.exact = defaults.exact;
-  config.train.targets.margin_scale = defaults.margin_scale;
+  config.base.selfplay.exact = defaults.exact;
+  config.base.train.targets.margin_scale = defaults.margin_scale;
   config.arena.final_depth = defaults.baseline_depth;
   return config;
 }
 
 /// The place of the last setting of any of the keys, which a conflict between them is laid to.
-std::string place_of(const std::vector<Setting>& settings,
-                     std::initializer_list<std::string_view> keys, std::string place) {
+std::string place_of(const std::vector<Setting>& settings, const std::vector<std::string>& keys,
+                     std::string place) {
   for (const Setting& setting : settings) {
     if (std::ranges::count(keys, setting.key) > 0) place = setting.place;
   }
@@ -143,51 +188,114 @@ std::shared_ptr<const Game> find_game(const std::vector<Setting>& settings,
     if (std::ranges::count(keys.keys(), setting.key, &Schema::Key::name) > 0) keys.apply(setting);
   }
   if (variant.game.empty()) {
+    // The key may be there, but misspelt.
     Config any = default_config(*make_game({game_names().front(), 0, ""}));
-    for (const Setting& setting : settings) declare(any).apply(setting);  // It may be misspelt.
+    const Schema any_keys = declare(any);
+    for (const Setting& setting : settings) {
+      if (!setting.key.starts_with("phases")) any_keys.apply(setting);
+    }
     throw Error("{}: the key \"game\" is missing; expected {}", name, keys.keys().front().range);
   }
   return at_place(place_of(settings, {"size", "rule"}, name), [&] { return make_game(variant); });
 }
 
-void check_together(const Config& config, const Game& game, const std::vector<Setting>& settings,
-                    const std::string& name) {
-  const auto require = [&](bool holds, std::initializer_list<std::string_view> keys,
-                           const char* cause) {
-    if (!holds)
-      throw Error("{}: {}: {}", place_of(settings, keys, name), fmt::join(keys, " and "), cause);
+void check_phase(const Phase& phase, const std::string& at, const Game& game, bool has_head,
+                 const std::vector<Setting>& settings, const std::string& name) {
+  const auto require = [&](bool holds, const std::vector<std::string>& keys, const char* cause) {
+    if (holds) return;
+    std::vector<std::string> names = keys;
+    for (const std::string& key : keys) names.push_back(at + key);
+    throw Error("{}: {}: {}", place_of(settings, names, name),
+                fmt::join(std::span(names).last(keys.size()), " and "), cause);
   };
-  const SelfplayConfig& selfplay = config.selfplay;
+  const SelfplayConfig& selfplay = phase.selfplay;
+  const train::PolicyGradient& gradient = phase.train.policy_gradient;
   require(selfplay.depth > 0 || selfplay.nodes > 0, {"selfplay.depth", "selfplay.nodes"},
           "one of them must set a limit");
+  require(selfplay.mode != search::Mode::kMcts || selfplay.nodes > 0,
+          {"selfplay.search", "selfplay.nodes"}, "mcts needs a number of simulations");
   require(selfplay.exploration.min_opening_plies <= selfplay.exploration.max_opening_plies,
           {"selfplay.min_opening_plies", "selfplay.max_opening_plies"},
           "the first is above the second");
   require(selfplay.exact == 0 || game.defaults().exact > 0, {"selfplay.exact"},
           "this game has no endgame solver");
-  at_place(place_of(settings, {"network.hidden"}, name) + ": network.hidden",
-           [&] { train::check_shape(config.network); });
+  require(selfplay.blend == 0 || game.defaults().blends, {"selfplay.blend"},
+          "this game has no weight table to blend");
+  require(phase.train.regression_weight > 0 || gradient.weight > 0,
+          {"train.regression_weight", "policy_gradient.weight"}, "one of them must be above 0");
+  require(gradient.source == search::PolicySource::kValues || has_head, {"policy_gradient.source"},
+          "this architecture has no policy head");
+}
+
+bool is_of_a_phase(const Setting& setting) { return setting.key.starts_with("phases."); }
+
+/// Phases are numbered from 0 without a gap, and each must give its length.
+size_t count_phases(const std::vector<Setting>& settings) {
+  std::map<size_t, std::string> places;
+  for (const Setting& setting : settings | std::views::filter(is_of_a_phase)) {
+    const auto index = io::to_number<size_t>(io::split(setting.key, ".")[1]);
+    if (!index || *index >= kMaxPhases) {
+      throw Error("{}: phases: expected a list of at most {} sections, each starting with \"-\"",
+                  setting.place, kMaxPhases);
+    }
+    places.emplace(*index, setting.place);
+  }
+  for (const auto& [index, place] : places) {
+    if (index > 0 && !places.contains(index - 1))
+      throw Error("{}: there is no phase {} before phase {}", place, index - 1, index);
+    if (places.contains(index + 1) &&
+        place_of(settings, {phase_prefix(index) + "generations"}, "").empty()) {
+      throw Error("{}: every phase but the last needs \"generations\"", place);
+    }
+  }
+  return places.size();
 }
 
 }  // namespace
 
+std::pair<const Phase&, int> Config::phase_of(int generation) const {
+  int elapsed = generation - 1;
+  for (const Phase& phase : phases) {
+    if (elapsed < phase.generations || &phase == &phases.back()) return {phase, elapsed};
+    elapsed -= phase.generations;
+  }
+  return {base, elapsed};
+}
+
 Config make_config(const std::vector<Setting>& settings, const std::string& name) {
   const auto game = find_game(settings, name);
   Config config = default_config(*game);
-  const Schema keys = declare(config);
-  for (const Setting& setting : settings) keys.apply(setting);
-  if (place_of(settings, {"network.hidden"}, "").empty())
-    config.network = train::usual_shape(config.network.architecture);
+  const Schema job_keys = declare(config);
+  for (const Setting& setting : settings) {
+    if (setting.key == "phases" && !setting.values.empty())
+      throw Error("{}: phases: expected a list of sections", setting.place);
+    if (setting.key != "phases" && !is_of_a_phase(setting)) job_keys.apply(setting);
+  }
   config.variant = game->variant();
-  check_together(config, *game, settings, name);
+  config.phases.assign(count_phases(settings), config.base);
+  const Schema all_keys = declare(config);
+  for (const Setting& setting : settings | std::views::filter(is_of_a_phase))
+    all_keys.apply(setting);
+
+  const std::string hidden_place = place_of(settings, {"network.hidden"}, "");
+  if (hidden_place.empty()) config.network = train::usual_shape(config.network.architecture);
+  at_place(hidden_place + ": network.hidden", [&] { train::check_shape(config.network); });
+  const bool has_head = !config.from.empty() || train::has_policy_head(config.network);
+  if (config.phases.empty()) check_phase(config.base, "", *game, has_head, settings, name);
+  for (size_t i = 0; i < config.phases.size(); ++i)
+    check_phase(config.phases[i], phase_prefix(i), *game, has_head, settings, name);
   return config;
 }
 
-Config load_config(const std::filesystem::path& path, const std::vector<std::string>& overrides) {
-  std::vector<Setting> settings = load_settings(path);
+std::vector<Setting> with_overrides(std::vector<Setting> settings,
+                                    const std::vector<std::string>& overrides) {
   for (const std::string& text : overrides)
     std::ranges::move(parse_override(text), std::back_inserter(settings));
-  return make_config(settings, path.string());
+  return settings;
+}
+
+Config load_config(const std::filesystem::path& path, const std::vector<std::string>& overrides) {
+  return make_config(with_overrides(load_settings(path), overrides), path.string());
 }
 
 std::string resolved_yaml(Config config) { return declare(config).yaml(); }

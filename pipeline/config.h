@@ -17,7 +17,18 @@ struct SelfplayConfig {
   int depth = 2;
   int nodes = 0;
   int exact = 0;
+  double blend = 0;
   selfplay::Exploration exploration;
+};
+
+/// How the generations of one phase play and learn.
+struct Phase {
+  /// The last phase goes on for as long as the run does.
+  int generations = 1;
+  SelfplayConfig selfplay;
+  train::Settings train;
+  /// Per generation, for policy gradient.
+  int sampled_games = 1000;
 };
 
 struct ReplayConfig {
@@ -33,6 +44,7 @@ struct ArenaConfig {
   int pairs = 200;
   int final_depth = 0;
   int final_pairs = 500;
+  bool gate = false;
 };
 
 /// A training job. config.cpp declares what each field means.
@@ -44,16 +56,27 @@ struct Config {
   int generations = 40;
   double time_limit = 0;
   train::NetworkShape network;
-  SelfplayConfig selfplay;
+  /// A model file or run folder to start from; empty for random weights.
+  std::string from;
+  /// The one phase of a job that lists none, and what each listed one starts out as.
+  Phase base;
+  std::vector<Phase> phases;
   ReplayConfig replay;
-  train::Settings train;
   ArenaConfig arena;
+
+  /// The phase of a generation, which is counted from 1, and how many of its generations came
+  /// before.
+  std::pair<const Phase&, int> phase_of(int generation) const;
 };
 
 /// Later settings override earlier ones. Throws at the first that is wrong. `name` is for messages.
 Config make_config(const std::vector<Setting>& settings, const std::string& name);
 Config load_config(const std::filesystem::path& path,
                    const std::vector<std::string>& overrides = {});
+
+/// The settings of --set, after those of `settings`.
+std::vector<Setting> with_overrides(std::vector<Setting> settings,
+                                    const std::vector<std::string>& overrides);
 
 /// Every key with its value, as a file that gives the same config.
 std::string resolved_yaml(Config config);

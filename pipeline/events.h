@@ -17,6 +17,9 @@ struct RunState {
   double top_score = 0;
   /// How many of the last generations have games in the replay window.
   int window_generations = 0;
+  /// The checkpoint that plays the next generation's games, and the one that plays those after.
+  int playing_generation = 0;
+  int accepted_generation = 0;
 };
 
 struct GenerationReport {
@@ -27,6 +30,8 @@ struct GenerationReport {
   train::Losses losses;
   /// One for each opponent.
   std::vector<arena::MatchResult> matches;
+  /// Against the last accepted checkpoint, if there is a gate.
+  std::optional<arena::MatchResult> gate;
 };
 
 /// Hears what a run does. No stage prints.

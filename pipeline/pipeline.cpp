@@ -17,7 +17,7 @@ namespace {
 using records::GameRecord;
 
 /// The independent streams of a run's seed. Their numbers decide every stored model.
-enum class Stream : uint8_t { kWeights, kSelfplay, kFit, kOpenings, kArena };
+enum class Stream : uint8_t { kWeights, kSelfplay, kFit, kOpenings, kArena, kSampling, kGate };
 
 /// Generation g fits the games that checkpoint g - 2 played. That lag lets the games of the next
 /// generation be played during the fit, and keeps the result free of timing.
@@ -46,8 +46,7 @@ class Pipeline {
       paused = config_.time_limit > 0 && clock_.seconds() >= config_.time_limit;
     }
     listener_.on_final_match();
-    const network::Model best =
-        network::load_model(folder_.checkpoint(folder_.state().best_generation));
+    const network::Model best = checkpoint(folder_.state().best_generation);
     RunResult result{folder_.state().generation < config_.generations, folder_.state(),
                      meet_opponents(best, config_.arena.final_depth, final_openings_)};
     result.state.seconds = total_seconds();
@@ -56,23 +55,24 @@ class Pipeline {
 
  private:
   void run_generation(int generation) {
-    if (next_games_.empty()) {
-      next_games_ =
-          play(generation, network::load_model(folder_.checkpoint(std::max(0, generation - 2))));
-    }
+    const RunState before = folder_.state();
+    if (!next_games_) next_games_ = play(generation, before.playing_generation);
     GenerationReport report;
-    report.games = std::ssize(next_games_);
-    window_.add(std::exchange(next_games_, {}));
+    report.games = std::ssize(*next_games_);
+    window_.add(std::move(*next_games_));
+    next_games_.reset();
 
     tbb::task_group ahead;
     if (generation < config_.generations) {
-      ahead.run([this, generation, model = latest_] { next_games_ = play(generation + 1, model); });
+      ahead.run([&] { next_games_ = play(generation + 1, before.accepted_generation); });
     }
     try {
       // Isolated, so that this thread never leaves the fit waiting while it plays games.
       tbb::this_task_arena::isolate([&] {
-        report.losses = fit(generation);
+        fit(generation, report);
         report.matches = meet_opponents(latest_, config_.arena.depth, choosing_openings_);
+        if (config_.arena.gate)
+          report.gate = meet_forerunner(generation, before.accepted_generation);
       });
     } catch (...) {
       ahead.cancel();
@@ -83,39 +83,84 @@ class Pipeline {
     commit(generation, report);
   }
 
-  std::vector<GameRecord> play(int generation, const network::Model& model) {
-    const SelfplayConfig& config = config_.selfplay;
+  /// The games by search of one generation, played by the checkpoint of another.
+  std::vector<GameRecord> play(int generation, int player) {
+    const Phase& phase = config_.phase_of(generation).first;
+    const SelfplayConfig& config = phase.selfplay;
     const players::Spec spec{.source = "selfplay",
                              .mode = config.mode,
-                             .limits = {config.depth, static_cast<uint64_t>(config.nodes)},
-                             .exact = config.exact};
-    std::vector<GameRecord> games = selfplay::play_games(
-        *game_, players::network_entrant(*game_, model, spec), config.games, config.exploration,
-        seed(Stream::kSelfplay).child(generation), [this] { listener_.on_game(); });
+                             .limits = {config.mode == search::Mode::kMcts ? 0 : config.depth,
+                                        static_cast<uint64_t>(config.nodes)},
+                             .exact = config.exact,
+                             .blend = config.blend};
+    std::vector<GameRecord> games;
+    if (phase.train.regression_weight > 0) {
+      games = selfplay::play_games(
+          *game_, players::network_entrant(*game_, checkpoint(player), spec), config.games,
+          config.exploration, seed(Stream::kSelfplay).child(generation),
+          [this] { listener_.on_game(); });
+    }
     if (!tbb::is_current_task_group_canceling()) {
       io::write_file(folder_.games(generation), records::encode_games(*game_, games));
     }
     return games;
   }
 
-  train::Losses fit(int generation) {
-    const train::Losses losses =
-        trainer_.fit(window_, config_.train, generation - 1, seed(Stream::kFit).child(generation));
+  /// Policy gradient needs games of the very network that it changes, so these have no lag.
+  std::vector<GameRecord> sample(int generation, const Phase& phase) {
+    const train::PolicyGradient& config = phase.train.policy_gradient;
+    if (config.weight == 0) return {};
+    const players::Entrant network = players::network_entrant(
+        *game_, latest_, {.source = "sampler", .mode = search::Mode::kPlain});
+    return selfplay::play_games(
+        *game_, selfplay::sampling_entrant(network, config.source, config.temperature),
+        phase.sampled_games, phase.selfplay.exploration, seed(Stream::kSampling).child(generation),
+        [this] { listener_.on_game(); });
+  }
+
+  void fit(int generation, GenerationReport& report) {
+    const auto [phase, elapsed] = config_.phase_of(generation);
+    const std::vector<GameRecord> sampled = sample(generation, phase);
+    report.games += std::ssize(sampled);
+    report.losses =
+        trainer_.fit(window_, phase.train, elapsed, seed(Stream::kFit).child(generation), sampled);
     latest_ = trainer_.model();
+    store_checkpoint(generation);
+    io::write_file(folder_.optimizer(generation), trainer_.save_optimizer());
+  }
+
+  void store_checkpoint(int generation) {
     latest_.origin = {{"generation", std::to_string(generation)},
                       {"seed", std::to_string(config_.seed)}};
     io::write_file(folder_.checkpoint(generation), network::encode_model(latest_));
-    io::write_file(folder_.optimizer(generation), trainer_.save_optimizer());
-    return losses;
+  }
+
+  network::Model checkpoint(int generation) const {
+    return network::load_model(folder_.checkpoint(generation));
+  }
+
+  /// Under MCTS, the depth of a match is the opponents' alone.
+  players::Entrant arena_entrant(const network::Model& model, int depth) const {
+    const search::Mode mode = config_.arena.mode;
+    const std::string name =
+        fmt::format("generation {},search={}{}", model.origin.at("generation"),
+                    players::mode_names()[static_cast<size_t>(mode)],
+                    mode == search::Mode::kMcts ? "" : fmt::format(",depth={}", depth));
+    return players::network_entrant(*game_, model, players::parse_spec(name));
+  }
+
+  /// Each time on new openings, so that no network can pass by suiting the old ones.
+  arena::MatchResult meet_forerunner(int generation, int forerunner) const {
+    const Random random = seed(Stream::kGate).child(generation);
+    const int depth = config_.arena.depth;
+    return arena::play_match(
+        *game_, arena_entrant(latest_, depth), arena_entrant(checkpoint(forerunner), depth),
+        records::OpeningGenerator(*game_, random).take(config_.arena.pairs), random);
   }
 
   std::vector<arena::MatchResult> meet_opponents(const network::Model& model, int depth,
                                                  std::span<const records::Opening> openings) const {
-    const std::string name =
-        fmt::format("generation {},search={},depth={}", model.origin.at("generation"),
-                    players::mode_names()[static_cast<size_t>(config_.arena.mode)], depth);
-    const players::Entrant candidate =
-        players::network_entrant(*game_, model, players::parse_spec(name));
+    const players::Entrant candidate = arena_entrant(model, depth);
     std::vector<arena::MatchResult> matches;
     for (const std::string& text : config_.arena.opponents) {
       players::Entrant opponent = players::load_entrant(game_, text);
@@ -135,6 +180,9 @@ class Pipeline {
     state.games += report.games;
     state.seconds += report.seconds;
     state.window_generations = window_.generations();
+    state.playing_generation = state.accepted_generation;
+    if (!report.gate || arena::estimate_score(report.gate->pentanomial).low > 0.5)
+      state.accepted_generation = generation;
     // The top score of many noisy ones is partly luck, so the newest checkpoint counts as the
     // best unless it is clearly below that.
     const arena::Estimate estimate = arena::estimate_score(report.matches.front().pentanomial);
@@ -149,8 +197,7 @@ class Pipeline {
 
   network::Model current_model() const {
     const int generation = folder_.state().generation;
-    if (generation > 0) return network::load_model(folder_.checkpoint(generation));
-    return train::initial_model(*game_, config_.network, seed(Stream::kWeights));
+    return generation > 0 ? checkpoint(generation) : starting_model(config_);
   }
 
   /// Reads back the optimizer and the window, and only then writes to the folder.
@@ -165,7 +212,7 @@ class Pipeline {
       window_.add(records::load_games(*game_, folder_.games(old)));
     }
     folder_.recover(config_);
-    if (generation == 0) io::write_file(folder_.checkpoint(0), network::encode_model(latest_));
+    if (generation == 0) store_checkpoint(0);
   }
 
   Random seed(Stream stream) const {
@@ -182,14 +229,34 @@ class Pipeline {
   train::ReplayWindow window_;
   network::Model latest_;
   train::Trainer trainer_;
-  std::vector<GameRecord> next_games_;
+  std::optional<std::vector<GameRecord>> next_games_;
   std::vector<records::Opening> choosing_openings_;
   std::vector<records::Opening> final_openings_;
 };
 
 }  // namespace
 
+network::Model starting_model(const Config& config) {
+  const auto game = make_game(config.variant);
+  if (config.from.empty()) {
+    return train::initial_model(*game, config.network,
+                                Random(config.seed).child(static_cast<uint64_t>(Stream::kWeights)));
+  }
+  return at_place("network.from", [&] {
+    network::Model model = players::load_network(config.from);
+    const auto player = players::network_entrant(*game, model, {config.from}).make_player();
+    for (const Phase& phase : config.phases.empty() ? std::vector{config.base} : config.phases) {
+      player->searcher()->preferences(*game->start(),
+                                      phase.train.policy_gradient.source);  // It may need a head.
+    }
+    model.variant = config.variant;
+    return model;
+  });
+}
+
 RunResult run_training(const Config& config, const std::filesystem::path& out, Listener& listener) {
+  // A bad model is refused before a folder is made for it.
+  if (!std::filesystem::exists(out)) starting_model(config);
   return Pipeline(config, out, listener).run();
 }
 

@@ -30,11 +30,18 @@ RunState read_state(const fs::path& path) {
     const Json json = Json::parse(io::read_file(path, io::kMebibyte));
     if (json.at("format") != kFormat) throw Error("{}: is not the state of a run", path.string());
     if (json.at("version") != kVersion) throw Error("{}: needs a newer flipstone", path.string());
-    const RunState state{json.at("generation"), json.at("games"),
-                         json.at("seconds"),    json.at("best_generation"),
-                         json.at("top_score"),  json.at("window_generations")};
-    const auto [least, most] = std::minmax(state.best_generation, state.window_generations);
-    if (least < std::min(1, state.generation) || least < 0 || most > state.generation) {
+    const RunState state{json.at("generation"),
+                         json.at("games"),
+                         json.at("seconds"),
+                         json.at("best_generation"),
+                         json.at("top_score"),
+                         json.at("window_generations"),
+                         json.at("playing_generation"),
+                         json.at("accepted_generation")};
+    const auto [least, most] = std::minmax({state.best_generation, state.window_generations,
+                                            state.playing_generation, state.accepted_generation});
+    if (state.best_generation < std::min(1, state.generation) || least < 0 ||
+        most > state.generation) {
       throw Error("{}: is damaged: its generations are out of range", path.string());
     }
     return state;
@@ -44,18 +51,26 @@ RunState read_state(const fs::path& path) {
 }
 
 std::string metrics_line(const GenerationReport& report) {
+  const auto or_null = [](std::optional<double> number) { return number ? Json(*number) : Json(); };
   Json line = {
       {"generation", report.state.generation},
       {"games", report.state.games},
       {"seconds", report.state.seconds},
       {"games_per_second", static_cast<double>(report.games) / report.seconds},
       {"learning_rate", report.losses.learning_rate},
-      {"loss", report.losses.value},
-      {"held_out_loss", report.losses.held_out ? Json(*report.losses.held_out) : Json()},
+      {"loss", or_null(report.losses.value)},
+      {"held_out_loss", or_null(report.losses.held_out)},
       {"best_generation", report.state.best_generation},
       {"arena", arena::match_json(report.matches.front())},
   };
   if (report.losses.policy) line["policy_loss"] = *report.losses.policy;
+  if (const auto& policy = report.losses.policy_gradient) {
+    line.update(
+        {{"entropy", policy->entropy}, {"clipped_share", policy->clipped}, {"kl", policy->kl}});
+  }
+  if (report.gate)
+    line.update({{"gate", arena::match_json(*report.gate)},
+                 {"accepted_generation", report.state.accepted_generation}});
   for (const arena::MatchResult& match : report.matches)
     line["matches"].push_back(arena::match_json(match));
   return line.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
@@ -128,6 +143,8 @@ void RunFolder::write_state() const {
       {"best_generation", state_.best_generation},
       {"top_score", state_.top_score},
       {"window_generations", state_.window_generations},
+      {"playing_generation", state_.playing_generation},
+      {"accepted_generation", state_.accepted_generation},
   };
   io::write_file(path_ / kState, json.dump(2) + "\n");
 }

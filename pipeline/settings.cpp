@@ -36,6 +36,9 @@ class Flattener {
       }
       if (first && !key.empty()) settings_.push_back({key, {}, false, locate_({})});
     } catch (const YAML::Exception& error) {
+      // yaml-cpp reports its own limit on nesting as a bad file.
+      if (error.msg == YAML::ErrorMsg::BAD_FILE)
+        throw Error("{}: nested deeper than the limit of {}", locate_(error.mark), kMaxDepth);
       throw Error("{}: bad YAML: {}", locate_(error.mark), error.msg);
     }
     return std::move(settings_);

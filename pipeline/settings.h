@@ -14,7 +14,7 @@ struct Setting {
   std::vector<std::string> values;
   bool is_list = false;
   /// Such as "job.yaml:12:3".
-  std::string place;
+  std::string place{};
 };
 
 /// Throws on bad YAML, a repeated key, or a size or nesting past the limits.

@@ -38,6 +38,9 @@ Measurement search_each(const std::vector<std::unique_ptr<Board>>& boards,
 std::vector<Workload> bench_workloads() {
   const auto reversi = make_game({"reversi", 0, ""});
   const auto flat = reversi->evaluator(train::initial_model(*reversi, {"flat", {128}}, Random(1)));
+  const auto gomoku = make_game({"gomoku", 0, ""});
+  const auto lines =
+      gomoku->evaluator(train::initial_model(*gomoku, train::usual_shape("lines"), Random(1)));
   const auto perft = [reversi] {
     const io::Stopwatch clock;
     return Measurement{reversi->start()->perft(11), clock.seconds()};
@@ -57,6 +60,16 @@ std::vector<Workload> bench_workloads() {
        [=] {
          return search_each(random_boards(*reversi, 40, 44, 44), flat,
                             {.limits = {.depth = 1}, .exact = 20});
+       }},
+      {"gomoku-baseline",
+       [=] {
+         return search_each(random_boards(*gomoku, 40, 6, 16), gomoku->baseline(),
+                            {.limits = {.depth = 4}});
+       }},
+      {"gomoku-network",
+       [=] {
+         return search_each(random_boards(*gomoku, 40, 6, 16), lines,
+                            {.mode = search::Mode::kFull, .limits = {.nodes = 20'000}});
        }},
   };
 }

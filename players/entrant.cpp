@@ -11,6 +11,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr uint64_t kUsualSimulations = 800;
+
 class RandomPlayer final : public Player {
  public:
   void new_game(Random random) override { random_ = random; }
@@ -58,8 +60,11 @@ class SearchPlayer final : public Player {
     const search::Limits limits{tighter(own.depth, imposed.depth),
                                 tighter(own.nodes, imposed.nodes), tighter(own.ms, imposed.ms)};
     const search::Result result = searcher_.search(live.board(), limits);
+    visits_ = records::visit_shares(result);
     return records::Ply::searched(result.best, result.score);
   }
+
+  std::span<const records::Visit> visits() const override { return visits_; }
 
   search::Searcher* searcher() override { return &searcher_; }
 
@@ -67,16 +72,20 @@ class SearchPlayer final : public Player {
   search::Searcher searcher_;
   search::Limits limits_;
   bool clock_replaces_limits_;
+  std::vector<records::Visit> visits_;
 };
 
 Entrant search_entrant(const Game& game, const std::shared_ptr<const search::Evaluator>& evaluator,
                        const Spec& spec, bool is_network) {
+  const search::Limits usual = spec.mode == search::Mode::kMcts
+                                   ? search::Limits{.nodes = kUsualSimulations}
+                                   : search::Limits{.depth = game.defaults().baseline_depth};
   const search::Options options{
       .mode = spec.mode.value_or(is_network ? search::Mode::kFull : search::Mode::kPlain),
-      .limits =
-          spec.limits.any() ? spec.limits : search::Limits{.depth = game.defaults().baseline_depth},
+      .limits = spec.limits.any() ? spec.limits : usual,
       .exact = spec.exact,
-      .max_table_bytes = spec.max_table_bytes};
+      .blend = spec.blend,
+      .max_bytes = spec.max_bytes};
   const bool follows_clock = is_network && !spec.limits.any();
   Entrant entrant{spec.name, true, [=] {
                     return std::make_unique<SearchPlayer>(evaluator, options, follows_clock);

@@ -90,16 +90,15 @@ class Session {
     if (info_.contains("rule")) variant_.rule = (info_["rule"] & 1) != 0 ? "standard" : "freestyle";
     Spec spec = spec_;
     if (const int64_t memory = info("max_memory", 0); memory > 0) {
-      spec.max_table_bytes =
-          std::min<size_t>(spec.max_table_bytes, std::max<int64_t>(0, memory - kFixedBytes) / 2);
+      spec.max_bytes =
+          std::min<size_t>(spec.max_bytes, std::max<int64_t>(0, memory - kFixedBytes) / 2);
     }
     const auto game = make_game(variant_);
-    if (player_ && game->variant() == game_->variant() && spec.max_table_bytes == table_bytes_)
-      return;
+    if (player_ && game->variant() == game_->variant() && spec.max_bytes == table_bytes_) return;
     player_.reset();
     player_ = load_entrant(game, spec).make_player();
     game_ = game;
-    table_bytes_ = spec.max_table_bytes;
+    table_bytes_ = spec.max_bytes;
   }
 
   Move parse_point(std::string_view text) const {

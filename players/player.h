@@ -16,6 +16,8 @@ class Player {
   virtual void new_game(Random random) = 0;
   /// A legal move for a game that is not over, within its own limits and those `imposed`.
   virtual records::Ply choose(const records::LiveGame& live, const search::Limits& imposed) = 0;
+  /// Where MCTS spent its simulations for the last move.
+  virtual std::span<const records::Visit> visits() const { return {}; }
   /// Null for a player that does not search.
   virtual search::Searcher* searcher() { return nullptr; }
 };

@@ -29,6 +29,8 @@ const std::map<std::string, Setter>& keys() {
        }},
       {"exact",
        [](Spec& spec, std::string_view text) { spec.exact = io::parse_number(text, 0, 64); }},
+      {"blend",
+       [](Spec& spec, std::string_view text) { spec.blend = io::parse_number(text, 0.0, 1.0); }},
       {"name", [](Spec& spec, std::string_view text) { spec.name = text; }},
   };
   return setters;
@@ -51,7 +53,7 @@ std::optional<Setting> last_setting(std::string_view text) {
 }  // namespace
 
 const std::vector<std::string>& mode_names() {
-  static const std::vector<std::string> names = {"plain", "full"};
+  static const std::vector<std::string> names = {"plain", "full", "mcts"};
   return names;
 }
 

@@ -17,8 +17,9 @@ struct Spec {
   std::optional<search::Mode> mode{};
   search::Limits limits{};
   std::optional<int> exact{};
+  double blend = 0;
   /// Set by a protocol, not by the text.
-  size_t max_table_bytes = search::Options().max_table_bytes;
+  size_t max_bytes = search::Options().max_bytes;
 };
 
 /// The values of `search=`, in the order of search::Mode.

@@ -1,4 +1,4 @@
 flipstone_library(records
-  SOURCES game_file.cpp game_record.cpp openings.cpp
+  SOURCES game_file.cpp game_record.cpp ggf.cpp import.cpp openings.cpp pgn.cpp psq.cpp wthor.cpp
   PUBLIC flipstone::engine
   PRIVATE TBB::tbb zstd::libzstd_shared)

@@ -129,8 +129,10 @@ std::string encode_games(const Game& game, std::span<const GameRecord> games) {
   return bytes + compress(body);
 }
 
+bool is_game_file(std::string_view bytes) { return bytes.starts_with(kMagic); }
+
 std::vector<GameRecord> decode_games(const Game& game, std::string_view bytes) {
-  if (!bytes.starts_with(kMagic)) throw Error("is not a flipstone games file");
+  if (!is_game_file(bytes)) throw Error("is not a flipstone games file");
   Reader header(bytes.substr(kMagic.size()));
   if (const auto version = header.get<uint32_t>(); version != kVersion) {
     throw Error("has the format version {}, which needs a newer flipstone", version);

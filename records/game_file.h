@@ -15,6 +15,9 @@ inline constexpr size_t kMaxGameFileBytes = size_t{1} << 30;
 /// The project's own compact format, which docs/formats.md describes.
 std::string encode_games(const Game& game, std::span<const GameRecord> games);
 
+/// Whether the bytes start as that format does.
+bool is_game_file(std::string_view bytes);
+
 /// Throws if the bytes are damaged, are of another variant, or hold an illegal move.
 std::vector<GameRecord> decode_games(const Game& game, std::string_view bytes);
 

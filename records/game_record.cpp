@@ -6,6 +6,20 @@
 
 namespace flipstone::records {
 
+std::vector<Visit> visit_shares(const search::Result& result) {
+  if (result.score.margin || result.best == kPass) return {};
+  const auto kept = std::span(result.moves).first(std::min(result.moves.size(), kMaxVisited));
+  double total = 0;
+  for (const search::ScoredMove& move : kept) total += move.visits;
+  std::vector<Visit> visits;
+  for (const search::ScoredMove& move : kept) {
+    if (move.visits > 0)
+      visits.push_back(
+          {move.move, static_cast<uint16_t>(std::lround(move.visits / total * Ply::kUnit))});
+  }
+  return visits;
+}
+
 Ply Ply::searched(Move move, const search::Score& score) {
   if (score.margin) return {move, Choice::kProven, static_cast<int16_t>(*score.margin)};
   return {move, Choice::kSearched, static_cast<int16_t>(std::lround(score.value * kUnit))};
@@ -32,6 +46,11 @@ void LiveGame::play_checked(Move move) {
   std::vector<Move> played;
   flipstone::play_checked(*game_, *board_, move, played);
   for (const Move each : played) note({each, Choice::kUnscored});
+}
+
+void LiveGame::play_list(std::string_view text) {
+  for (const Move move : play_move_list(*game_, *board_->clone(), text))
+    play({move, Choice::kUnscored});
 }
 
 void LiveGame::rewind_to(size_t count) {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "engine/core/game.h"
-#include "engine/search/score.h"
+#include "engine/search/result.h"
 
 namespace flipstone::records {
 
@@ -31,6 +31,9 @@ struct Visit {
 
 /// The most moves of one ply whose visits are kept.
 inline constexpr size_t kMaxVisited = 8;
+
+/// Empty unless MCTS gave the result, and did not prove it.
+std::vector<Visit> visit_shares(const search::Result& result);
 
 struct Ply {
   static constexpr double kUnit = 32767;
@@ -86,6 +89,8 @@ class LiveGame {
   void play(Ply ply, std::span<const Visit> visits = {});
   /// Plays a move from outside, after a forced pass if one was left out. Throws if it is illegal.
   void play_checked(Move move);
+  /// The same for a list in the notation of play_move_list.
+  void play_list(std::string_view text);
   /// Takes back every move after the first `count`.
   void rewind_to(size_t count);
 

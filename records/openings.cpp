@@ -28,15 +28,6 @@ std::string_view strip(std::string_view line) {
   return line.substr(first, line.find_last_not_of(kPadding) - first + 1);
 }
 
-/// A board has no digit before its comment, and many cells.
-bool is_board(const Game& game, std::string_view line) {
-  const std::string_view cells = line.substr(0, line.find(';'));
-  return cells.find_first_of(kDigits) == std::string_view::npos &&
-         static_cast<size_t>(std::ranges::count_if(cells, [](char letter) {
-           return std::string_view("-.*XOxo").find(letter) != std::string_view::npos;
-         })) > game.cell_count() / 2;
-}
-
 /// A title starts with a word. A damaged opening does not, and so is never taken for one.
 bool is_title(std::string_view line) {
   const std::string start = io::lower_case(line.substr(0, 2));
@@ -46,7 +37,7 @@ bool is_title(std::string_view line) {
 Opening parse_opening(const Game& game, std::string_view line) {
   Opening opening;
   auto board = game.start();
-  if (is_board(game, line)) {
+  if (looks_like_board(game, line)) {
     board = parse_board(game, line);
     opening.board = board_text(game, *board);
   } else {
@@ -104,7 +95,8 @@ OpeningFile parse_openings(const Game& game, std::string_view text, std::string_
     const std::string_view line = strip(whole_line);
     if (line.empty()) continue;
     const std::string place = fmt::format("{}:{}", name, number);
-    if (file.openings.empty() && file.notes.size() < 3 && !is_board(game, line) && is_title(line)) {
+    if (file.openings.empty() && file.notes.size() < 3 && !looks_like_board(game, line) &&
+        is_title(line)) {
       file.notes.push_back(fmt::format("{}: took {} for a title", place, io::quote(line)));
       continue;
     }

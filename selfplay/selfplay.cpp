@@ -3,12 +3,42 @@
 #include <tbb/enumerable_thread_specific.h>
 #include <tbb/parallel_for.h>
 
+#include <cmath>
+
+#include "io/error.h"
+
 namespace flipstone::selfplay {
 namespace {
 
 using records::Choice;
 
 constexpr int kOpeningTries = 16;
+
+class SamplingPlayer final : public players::Player {
+ public:
+  SamplingPlayer(std::unique_ptr<Player> judge, search::PolicySource source, double temperature)
+      : judge_(std::move(judge)), source_(source), temperature_(temperature) {}
+
+  void new_game(Random random) override { random_ = random; }
+  search::Searcher* searcher() override { return judge_->searcher(); }
+
+  records::Ply choose(const records::LiveGame& live, const search::Limits& /*imposed*/) override {
+    if (live.board().is_legal(kPass)) return {kPass, Choice::kUnscored};
+    const std::vector<search::Preference> moves = searcher()->preferences(live.board(), source_);
+    const std::vector<double> chances = search::softmax(moves, temperature_);
+    size_t drawn = 0;
+    for (double rest = random_.unit(); drawn + 1 < moves.size() && rest >= chances[drawn];)
+      rest -= chances[drawn++];
+    return {moves[drawn].move, Choice::kSampled,
+            static_cast<int16_t>(std::ceil(chances[drawn] * records::Ply::kUnit))};
+  }
+
+ private:
+  std::unique_ptr<Player> judge_;
+  search::PolicySource source_;
+  double temperature_;
+  Random random_{0};
+};
 
 void open(records::LiveGame& live, players::Player& player, const Exploration& exploration,
           Random& random) {
@@ -37,12 +67,20 @@ records::GameRecord play_game(const Game& game, players::Player& player,
       const Move other = game.exploring_move(board, random);
       if (other != ply.move) ply = {other, Choice::kExplored, ply.score};
     }
-    live.play(ply);
+    live.play(ply, player.visits());
   }
   return live.record();
 }
 
 }  // namespace
+
+players::Entrant sampling_entrant(const players::Entrant& entrant, search::PolicySource source,
+                                  double temperature) {
+  if (!entrant.searches) throw Error("{} has no policy to sample from", entrant.name);
+  return {entrant.name, false, [=] {
+            return std::make_unique<SamplingPlayer>(entrant.make_player(), source, temperature);
+          }};
+}
 
 std::vector<records::GameRecord> play_games(const Game& game, const players::Entrant& entrant,
                                             size_t count, const Exploration& exploration,

@@ -18,6 +18,11 @@ struct Exploration {
   double random_moves = 0.04;
 };
 
+/// A player that draws each move from the policy of `entrant`, which must search, and records
+/// the move's probability. These are the only moves that policy gradient can learn from.
+players::Entrant sampling_entrant(const players::Entrant& entrant, search::PolicySource source,
+                                  double temperature);
+
 /// Plays `count` games in parallel. Game i depends only on the arguments and on seed.child(i).
 /// Any thread may call `on_game`.
 std::vector<records::GameRecord> play_games(const Game& game, const players::Entrant& entrant,

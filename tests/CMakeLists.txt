@@ -21,19 +21,22 @@ flipstone_test(playing_tests "flipstone::arena;flipstone::selfplay;TBB::tbb"
   arena/statistics_test.cpp
   engine/conformance_test.cpp
   engine/gomoku_test.cpp
+  engine/mcts_test.cpp
   engine/model_test.cpp
   engine/reversi_test.cpp
   engine/search_test.cpp
   io/io_test.cpp
   players/gomocup_test.cpp
   players/players_test.cpp
+  records/import_test.cpp
   records/records_test.cpp
   selfplay/selfplay_test.cpp)
 
 # These load LibTorch, which is slow to start.
-flipstone_test(training_tests "flipstone::pipeline;TBB::tbb"
+flipstone_test(training_tests "flipstone::pipeline;TBB::tbb;torch"
   pipeline/config_test.cpp
   pipeline/pipeline_test.cpp
+  train/gradient_test.cpp
   train/trainer_test.cpp)
 
 flipstone_test(command_tests nlohmann_json::nlohmann_json cli/commands_test.cpp)

@@ -12,8 +12,6 @@ namespace {
 constexpr double kMeanDecay = 0.9;
 constexpr double kSquareDecay = 0.999;
 constexpr double kEpsilon = 1e-8;
-constexpr const char* kFormat = "flipstone-optimizer";
-constexpr const char* kVersion = "1";
 
 }  // namespace
 
@@ -21,6 +19,18 @@ Adam::Adam(const torch::nn::Module& module) {
   for (const auto& item : module.named_parameters()) {
     slots_.push_back({item.key(), item.value(), torch::zeros_like(item.value()),
                       torch::zeros_like(item.value())});
+  }
+}
+
+void Adam::limit_gradient(double max_norm) {
+  double square = 0;
+  for (const Slot& slot : slots_) {
+    if (slot.parameter.grad().defined())
+      square += slot.parameter.grad().square().sum().item<double>();
+  }
+  if (square <= max_norm * max_norm) return;
+  for (const Slot& slot : slots_) {
+    if (slot.parameter.grad().defined()) slot.parameter.grad().mul_(max_norm / std::sqrt(square));
   }
 }
 
@@ -40,31 +50,29 @@ void Adam::step(double learning_rate, double weight_decay) {
   }
 }
 
-std::string Adam::save() const {
-  network::TensorFile file{{{"format", kFormat}, {"version", kVersion}}, {}};
+void Adam::save(network::TensorFile& file, const std::string& prefix, bool with_weights) const {
   for (const Slot& slot : slots_) {
-    file.metadata[slot.name + ".steps"] = std::to_string(slot.steps);
-    file.tensors[slot.name + ".mean"] = from_torch(slot.mean);
-    file.tensors[slot.name + ".square"] = from_torch(slot.square);
+    const std::string name = prefix + slot.name;
+    file.metadata[name + ".steps"] = std::to_string(slot.steps);
+    file.tensors[name + ".mean"] = from_torch(slot.mean);
+    file.tensors[name + ".square"] = from_torch(slot.square);
+    if (with_weights) file.tensors[name] = from_torch(slot.parameter);
   }
-  return network::encode_safetensors(file);
 }
 
-void Adam::load(std::string_view bytes) {
-  network::TensorFile file = network::decode_safetensors(bytes);
-  if (file.metadata["format"] != kFormat || file.metadata["version"] != kVersion) {
-    throw Error("is not an optimizer state of version {}", kVersion);
-  }
+void Adam::load(network::TensorFile& file, const std::string& prefix, bool with_weights) {
+  const torch::NoGradGuard no_gradient;
   for (Slot& slot : slots_) {
-    const auto moment = [&](const char* suffix) {
-      const network::Tensor& tensor = file.tensors[slot.name + suffix];
-      if (tensor.shape != slot.parameter.sizes()) throw Error("does not fit {}", slot.name);
+    const std::string name = prefix + slot.name;
+    const auto stored = [&](const char* suffix) {
+      const network::Tensor& tensor = file.tensors[name + suffix];
+      if (tensor.shape != slot.parameter.sizes()) throw Error("does not fit {}", name);
       return to_torch(tensor);
     };
-    slot.mean.copy_(moment(".mean"));
-    slot.square.copy_(moment(".square"));
-    slot.steps =
-        io::parse_number<int64_t>(file.metadata[slot.name + ".steps"], 0, int64_t{1} << 50);
+    slot.mean.copy_(stored(".mean"));
+    slot.square.copy_(stored(".square"));
+    if (with_weights) slot.parameter.copy_(stored(""));
+    slot.steps = io::parse_number<int64_t>(file.metadata[name + ".steps"], 0, int64_t{1} << 50);
   }
 }
 

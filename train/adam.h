@@ -13,12 +13,15 @@ class Adam {
  public:
   explicit Adam(const torch::nn::Module& module);
 
+  /// Scales the gradients down, if need be, so that their joint length is at most `max_norm`.
+  void limit_gradient(double max_norm);
   /// Applies the parameters' gradients, and clears them.
   void step(double learning_rate, double weight_decay);
 
-  std::string save() const;
-  /// Throws if the bytes are damaged or belong to another network.
-  void load(std::string_view bytes);
+  /// Its state goes under names that start with `prefix`, and the weights too if asked.
+  void save(network::TensorFile& file, const std::string& prefix, bool with_weights) const;
+  /// Throws if the state belongs to another network.
+  void load(network::TensorFile& file, const std::string& prefix, bool with_weights);
 
  private:
   struct Slot {

@@ -19,6 +19,8 @@ NetworkShape usual_shape(const std::string& architecture) {
   return {architecture, is_pooled(architecture) ? std::vector{32, 32} : std::vector{128}};
 }
 
+bool has_policy_head(const NetworkShape& shape) { return is_pooled(shape.architecture); }
+
 void check_shape(const NetworkShape& shape) {
   if (is_pooled(shape.architecture)) network::PooledNetwork::check_channels(shape.hidden.front());
 }

@@ -8,6 +8,8 @@ namespace flipstone::train {
 
 NetworkShape usual_shape(const std::string& architecture);
 
+bool has_policy_head(const NetworkShape& shape);
+
 /// Throws if the architecture cannot have these widths.
 void check_shape(const NetworkShape& shape);
 

@@ -14,9 +14,13 @@ void ReplayWindow::add(std::vector<records::GameRecord> games) {
     (held_out_of(i + 1) > held_out_of(i) ? held_out_ : training_).push_back(std::move(games[i]));
   }
   sizes_.push_back(games.size() - held_out_.size());
-  while (training_.size() > capacity_) {
-    training_.pop_front();
-    if (--sizes_.front() == 0) sizes_.pop_front();
+  while (!sizes_.empty() && (sizes_.front() == 0 || training_.size() > capacity_)) {
+    if (sizes_.front() == 0) {
+      sizes_.pop_front();
+    } else {
+      training_.pop_front();
+      --sizes_.front();
+    }
   }
 }
 

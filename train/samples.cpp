@@ -15,11 +15,6 @@ using records::Choice;
 /// Fixed, so that the samples do not depend on the number of threads.
 constexpr size_t kShards = 16;
 
-double outcome_value(int margin, const Targets& targets) {
-  if (targets.margin_scale > 0) return portable_tanh(margin / targets.margin_scale);
-  return search::proven_score(margin).value;
-}
-
 bool is_sample(const records::Ply& ply) {
   return ply.choice != Choice::kOpening && ply.move != kPass;
 }
@@ -58,6 +53,11 @@ void write_policy(const records::Ply& ply, const records::Visit* visits, const M
 }
 
 }  // namespace
+
+double outcome_value(int margin, const Targets& targets) {
+  if (targets.margin_scale > 0) return portable_tanh(margin / targets.margin_scale);
+  return search::proven_score(margin).value;
+}
 
 std::vector<std::optional<float>> value_targets(const records::GameRecord& record,
                                                 Color first_mover, const Targets& targets) {

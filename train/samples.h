@@ -23,6 +23,8 @@ struct Samples {
   size_t size() const { return values.size(); }
 };
 
+double outcome_value(int margin, const Targets& targets);
+
 /// The value to learn before each ply; none in the opening or before a pass.
 std::vector<std::optional<float>> value_targets(const records::GameRecord& record,
                                                 Color first_mover, const Targets& targets);

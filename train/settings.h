@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "engine/search/policy.h"
+
 namespace flipstone::train {
 
 struct NetworkShape {
@@ -37,15 +39,41 @@ struct Schedule {
   }
 };
 
+struct PolicyGradient {
+  double weight = 0;
+  search::PolicySource source = search::PolicySource::kValues;
+  double temperature = 0.05;
+  /// Decisions per step.
+  int batch = 512;
+  /// How far a move's probability ratio may leave 1 and still earn a gradient.
+  double clip = 0.2;
+  double entropy = 0.01;
+  /// 1 credits a move with the outcome; less leans on the values that follow it.
+  double lambda = 0.8;
+  double critic_learning_rate = 1e-3;
+};
+
+/// Means over decisions. A falling entropy with a rising KL or clipped share warns of a collapse.
+struct PolicyMetrics {
+  double entropy = 0;
+  double clipped = 0;
+  double kl = 0;
+};
+
 struct Settings {
   int steps = 500;
   int batch = 1024;
   Schedule learning_rate;
   double weight_decay = 0;
   Targets targets;
-  /// Of the policy head's cross-entropy, beside the value's squared error.
+  /// Of the regression, whose loss is the value's squared error plus the policy head's
+  /// cross-entropy times policy_weight.
+  double regression_weight = 1;
   double policy_weight = 0.3;
   bool symmetries = true;
+  PolicyGradient policy_gradient;
+  /// A longer gradient is scaled down to this; 0 for no limit.
+  double max_gradient_norm = 0;
 };
 
 }  // namespace flipstone::train

@@ -15,11 +15,13 @@ namespace flipstone::train {
 /// What one generation of fitting measured. Losses of values are mean squared errors.
 struct Losses {
   double learning_rate = 0;
-  double value = 0;
+  /// Unset without regression.
+  std::optional<double> value;
   /// The policy head's cross-entropy, if there is one.
   std::optional<double> policy;
   /// Unset if no game was held out.
   std::optional<double> held_out;
+  std::optional<PolicyMetrics> policy_gradient;
 };
 
 /// A float network and its optimizer. This header keeps LibTorch out of its users' sight.
@@ -33,8 +35,10 @@ class Trainer {
   Trainer& operator=(const Trainer&) = delete;
 
   /// One generation of steps, `elapsed` generations into the learning-rate schedule.
-  /// Throws if the loss is not finite.
-  Losses fit(const ReplayWindow& window, const Settings& settings, int elapsed, Random seed);
+  /// Regression learns from the window, and policy gradient from `sampled`, which the network
+  /// as it is now must have played. Throws if the loss is not finite.
+  Losses fit(const ReplayWindow& window, const Settings& settings, int elapsed, Random seed,
+             std::span<const records::GameRecord> sampled = {});
 
   /// The float network's value for each board of [board][cell].
   std::vector<float> values(std::span<const Cell> boards);

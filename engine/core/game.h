@@ -33,6 +33,8 @@ struct GameDefaults {
   double margin_scale = 0;
   /// The empty cells from which self-play solves exactly, or 0 if the game has no solver.
   int exact = 0;
+  /// Whether the baseline can be mixed into a network's value.
+  bool blends = false;
 };
 
 /// All that self-play, training and the arena know of a game.

@@ -145,6 +145,15 @@ std::unique_ptr<Board> parse_board(const Game& game, std::string_view text) {
   return game.set_up(cells, mover > 0 ? Color::kBlack : Color::kWhite);
 }
 
+bool looks_like_board(const Game& game, std::string_view text) {
+  const std::string_view cells = text.substr(0, text.find(';'));
+  const auto is_cell = [](char letter) {
+    return std::string_view("-.*XOxo").find(letter) != std::string_view::npos;
+  };
+  return cells.find_first_of(kDigits) == std::string_view::npos &&
+         static_cast<size_t>(std::ranges::count_if(cells, is_cell)) > game.cell_count() / 2;
+}
+
 std::string board_text(const Game& game, const Board& board) {
   std::vector<Cell> cells(game.cell_count());
   board.write_cells(cells);

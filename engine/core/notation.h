@@ -29,6 +29,8 @@ std::vector<Move> play_move_list(const Game& game, Board& board, std::string_vie
 /// Reads one character a cell (X black, O white, - empty) and then the side to move. Whatever
 /// follows a semicolon is a comment.
 std::unique_ptr<Board> parse_board(const Game& game, std::string_view text);
+/// Whether the text is meant as a board, rather than as moves or as words.
+bool looks_like_board(const Game& game, std::string_view text);
 std::string board_text(const Game& game, const Board& board);
 
 /// The board as lines of text, with its coordinates.

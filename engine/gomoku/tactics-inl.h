@@ -52,24 +52,30 @@ class TacticalTree : public Tree<J> {
     return plies > 0 ? win_in(plies) : score;
   }
 
+  /// Futility: a node far above the window is left at that, and one far below it only looks for
+  /// fours.
   int prune(int depth, int beta, search::Budget& budget) {
     if (std::abs(beta) >= kLeastWin) return search::kUnknown;
     const int score = this->evaluate();
-    if (score - depth * J::kUnit * 5 / 20 >= beta && !is_threatened()) return score;
-    if (score + depth * J::kUnit * 12 / 20 < beta) return leaf(beta, budget);
+    if (score - depth * kMarginAbove >= beta && !is_threatened()) return score;
+    if (score + depth * kMarginBelow < beta) return leaf(beta, budget);
     return search::kUnknown;
   }
 
+  /// Moves that come late, or that the policy finds unlikely, get less depth or none.
   int reduction(int rank, int policy_gap, int depth, int best) const {
     // Until a move is found that does not lose, every one gets its chance.
     if (best <= -kLeastWin) return 0;
-    if (rank >= 3 + 2 * depth) return search::kSkip;
-    const int r = J::kHasPolicy ? policy_gap * 10 / (10 * search::kLogitUnit) : 0;
-    if (r > depth + 30 / 10) return search::kSkip;
-    return std::max(r * 4 / 8, (rank > 2 ? 1 : 0) + (rank > 7 ? 1 : 0));
+    const int doubt = policy_gap / search::kLogitUnit;
+    if (rank >= 3 + 2 * depth || doubt > depth + 1) return search::kSkip;
+    return std::max(doubt * 3 / 4, (rank > 2 ? 1 : 0) + (rank > 7 ? 1 : 0));
   }
 
  private:
+  /// Per ply of depth.
+  static constexpr int kMarginAbove = J::kUnit * 3 / 20;
+  static constexpr int kMarginBelow = J::kUnit * 6 / 20;
+
   bool is_threatened() const { return board_.count(opposite(side_), kMakesOpenFour) > 0; }
 };
 

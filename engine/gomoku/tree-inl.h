@@ -129,6 +129,13 @@ class Tree {
     return score;
   }
 
+  int policy(Move move)
+    requires J::kHasPolicy
+  {
+    catch_up();
+    return judge_.policy(side_, move);
+  }
+
   Picker quick_moves(Move hint) { return {*this, hint, false}; }
   Picker moves(Move hint, int /*depth*/, search::Budget& /*budget*/) { return quick_moves(hint); }
 
@@ -139,12 +146,15 @@ class Tree {
   search::Score describe(int score) const {
     if (std::abs(score) < kLeastWin) return J::describe(score);
     search::Score won = search::proven_score(score > 0 ? 1 : -1);
-    won.plies = kWin - std::abs(score) - root_.stone_count();
+    won.plies = kWin - std::abs(score) - stones();
     if (J::kUnit != search::kLogitUnit)
       won.shown = won.value * (kWin - static_cast<int>(kMaxCells) - *won.plies);
     return won;
   }
 
+  search::Score describe_verdict(int score) const {
+    return score == 0 ? search::proven_score(0) : describe(score);
+  }
   search::Score describe_margin(int margin) const { return search::proven_score(margin); }
 
  protected:

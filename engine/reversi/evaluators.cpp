@@ -22,6 +22,9 @@ std::unique_ptr<search::Walker> table_walker(search::Shared& shared) {
 
 std::unique_ptr<search::Walker> flat_walker(search::Shared& shared,
                                             const network::FlatNetwork& network) {
+  if (const double share = shared.options.blend; share > 0) {
+    return std::make_unique<AlphaBeta<Tree<BlendJudge>>>(shared, network, share);
+  }
   if (network.is_one_block())
     return std::make_unique<AlphaBeta<Tree<FlatJudge<true>>>>(shared, network);
   return std::make_unique<AlphaBeta<Tree<FlatJudge<false>>>>(shared, network);
@@ -59,6 +62,8 @@ class TableEvaluator final : public ReversiEvaluator {
 class FlatEvaluator final : public ReversiEvaluator {
  public:
   explicit FlatEvaluator(const network::Model& model) : network_(model, 64) {}
+
+  bool can_blend() const override { return true; }
 
   std::unique_ptr<search::Walker> make_walker(search::Shared& shared) const override {
     return HWY_DYNAMIC_DISPATCH(flat_walker)(shared, network_);

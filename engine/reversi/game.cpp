@@ -18,7 +18,8 @@ class Reversi final : public Game {
               .protocol = "gtp",
               .architectures = {"flat"},
               .margin_scale = 24,
-              .exact = 8},
+              .exact = 8,
+              .blends = true},
              square_symmetries(8)) {}
 
   std::unique_ptr<Board> start() const override {
@@ -47,7 +48,7 @@ class Reversi final : public Game {
     }
     // The side that moves last in a search looks better, so an odd and an even depth are averaged.
     constexpr double kEvenPoints = 6;
-    search::Searcher judge(baseline(), {.limits = {.depth = 4}, .max_table_bytes = 0});
+    search::Searcher judge(baseline(), {.limits = {.depth = 4}, .max_bytes = 0});
     const double points =
         judge.search(*board, {.depth = 3}).score.shown + judge.search(*board).score.shown;
     if (std::abs(points / 2) > kEvenPoints) moves.clear();

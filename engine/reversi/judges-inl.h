@@ -77,6 +77,27 @@ class FlatJudge : public LogitScores {
   network::HWY_NAMESPACE::FlatAccumulator<kOneBlock> sums_;
 };
 
+/// A network's value mixed with the baseline's. Its raw scores are values, not logits.
+class BlendJudge : public FlatJudge<false> {
+ public:
+  BlendJudge(const network::FlatNetwork& network, double share)
+      : FlatJudge(network), share_(share) {}
+
+  int evaluate(Discs discs) {
+    const double value = search::logit_score(FlatJudge::evaluate(discs)).value;
+    const double table = TableJudge::describe(TableJudge::evaluate(discs)).value;
+    return static_cast<int>(search::kMaxLogit * ((1 - share_) * value + share_ * table));
+  }
+
+  static search::Score describe(int score) {
+    const double value = static_cast<double>(score) / search::kMaxLogit;
+    return std::abs(value) <= 1 ? search::Score{value, value} : LogitScores::describe(score);
+  }
+
+ private:
+  double share_;
+};
+
 }  // namespace flipstone::reversi::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

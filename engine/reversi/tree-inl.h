@@ -175,6 +175,12 @@ class Tree {
     return depth >= std::popcount(stack_[0].discs.empty());
   }
   search::Score describe(int score) const { return J::describe(score); }
+  search::Score describe_verdict(int score) const {
+    search::Score verdict = J::describe_margin(top_->discs.margin());
+    verdict.shown = J::describe(score).shown;
+    return verdict;
+  }
+
   search::Score describe_margin(int margin) const { return J::describe_margin(margin); }
 
  private:

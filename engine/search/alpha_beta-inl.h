@@ -57,9 +57,41 @@ class AlphaBeta final : public Walker {
     line.insert(line.end(), lines_[1].begin(), lines_[1].begin() + lengths_[1]);
   }
 
+  void make(Move move) override { tree_.make(move); }
+  void unmake(Move move) override { tree_.unmake(move); }
+  uint64_t key() const override { return tree_.hash(); }
+  bool has_policy() const override { return PolicyTree<T>; }
+
+  double logit(Move move, PolicySource source) override {
+    if constexpr (PolicyTree<T>) {
+      if (source == PolicySource::kHead)
+        return static_cast<double>(tree_.policy(move)) / kLogitUnit;
+    }
+    return tree_.describe(try_move(move, 0, 0, 1, 0, -kInfinity, kInfinity)).value;
+  }
+
+  void expand(Expansion& expansion) override {
+    expansion.moves.clear();
+    const int verdict = tree_.verdict();
+    const Move forced = verdict == kUnknown ? tree_.forced_move() : kNoMove;
+    expansion.forced = forced != kNoMove;
+    if (expansion.forced) {
+      expansion.score = {};
+      expansion.moves.push_back({forced});
+      return;
+    }
+    expansion.score =
+        verdict != kUnknown ? tree_.describe_verdict(verdict) : tree_.describe(leaf(kInfinity));
+    if (expansion.score.margin) return;
+    auto moves = tree_.moves(kNoMove, 1, budget_);
+    for (Move move = moves.next(); move != kNoMove; move = moves.next()) {
+      expansion.moves.push_back({move, logit(move, PolicySource::kHead)});
+    }
+  }
+
   bool is_final(int score, int depth) const override { return tree_.is_final(score, depth); }
   int evaluate() override { return tree_.evaluate(); }
-  int final_score() override { return tree_.verdict(); }
+  Score final_score() override { return tree_.describe_verdict(tree_.verdict()); }
   Score describe(int score) const override { return tree_.describe(score); }
   Score describe_margin(int margin) const override { return tree_.describe_margin(margin); }
 

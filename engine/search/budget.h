@@ -35,6 +35,7 @@ class Budget {
     }
   }
 
+  bool out_of_time() const { return timed_ && Clock::now() >= deadline_; }
   bool spent() const { return spent_; }
   uint64_t nodes() const { return nodes_; }
 
@@ -44,7 +45,7 @@ class Budget {
   static constexpr uint64_t kNodesBetweenClockReads = 512;
 
   [[gnu::noinline]] void check() {
-    spent_ = nodes_ >= max_nodes_ || (timed_ && Clock::now() >= deadline_);
+    spent_ = nodes_ >= max_nodes_ || out_of_time();
     next_check_ = timed_ ? std::min(max_nodes_, nodes_ + kNodesBetweenClockReads) : max_nodes_;
   }
 

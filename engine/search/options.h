@@ -21,15 +21,18 @@ struct Limits {
 enum class Mode : uint8_t {
   kPlain,  ///< Exactly the minimax value at the depth limit.
   kFull,   ///< Everything that adds strength.
+  kMcts,   ///< PUCT with the value and the policy.
 };
 
 struct Options {
   Mode mode = Mode::kPlain;
   Limits limits{};
-  /// Solve from this many empty cells. Unset: never under kPlain, else as the limits allow.
+  /// Solve from this many empty cells. Unset: as the limits allow under kFull, else never.
   std::optional<int> exact{};
-  /// The most memory that the transposition table may take; 0 turns it off.
-  size_t max_table_bytes = size_t{32} << 20;
+  /// The share of the baseline in a network's value.
+  double blend = 0;
+  /// The most memory that the transposition table or the tree of MCTS may take.
+  size_t max_bytes = size_t{1} << 30;
 };
 
 }  // namespace flipstone::search

@@ -11,13 +11,15 @@ namespace {
 /// A small search keeps its table in the cache. The size follows from the settings alone, so that
 /// equal settings give equal results.
 size_t table_bytes(const Options& options, const Limits& limits) {
-  size_t entries = size_t{1} << 24;
+  constexpr int kMostBits = 21;
+  size_t entries = size_t{1} << kMostBits;
   if (limits.depth > 0) {
-    entries = size_t{1} << std::min(24, std::max(8 + limits.depth, options.exact.value_or(0)));
+    entries =
+        size_t{1} << std::min(kMostBits, std::max(8 + limits.depth, options.exact.value_or(0)));
   }
   if (limits.ms > 0) entries = std::min(entries, size_t{4096} * limits.ms);
   if (limits.nodes > 0) entries = std::min(entries, std::max<size_t>(4 * limits.nodes, 4096));
-  return std::min(entries * sizeof(Table::Entry), options.max_table_bytes);
+  return std::min(entries * sizeof(Table::Entry), options.max_bytes);
 }
 
 }  // namespace
@@ -26,7 +28,9 @@ Searcher::Searcher(std::shared_ptr<const Evaluator> evaluator, const Options& op
     : evaluator_(std::move(evaluator)),
       shared_{options},
       walker_(evaluator_->make_walker(shared_)),
-      solver_(evaluator_->make_solver(shared_)) {
+      solver_(evaluator_->make_solver(shared_)),
+      mcts_(*walker_, shared_) {
+  if (options.blend > 0 && !evaluator_->can_blend()) throw Error("blend needs a reversi network");
   if (!solver_ && options.exact.value_or(0) > 0) {
     throw Error("exact needs an endgame solver, and this game has none");
   }
@@ -35,11 +39,24 @@ Searcher::Searcher(std::shared_ptr<const Evaluator> evaluator, const Options& op
 void Searcher::clear() {
   shared_.table.clear();
   walker_->clear();
+  mcts_.clear();
 }
 
 Score Searcher::evaluate(const Board& board) {
   walker_->set_root(board);
   return walker_->describe(walker_->evaluate());
+}
+
+std::vector<Preference> Searcher::preferences(const Board& board, PolicySource source) {
+  if (source == PolicySource::kHead && !walker_->has_policy())
+    throw Error("this network has no policy head");
+  shared_.budget.start(0);
+  walker_->set_root(board);
+  const std::vector<Move> legal = board.legal_moves();
+  std::vector<Preference> moves;
+  moves.reserve(legal.size());
+  for (const Move move : legal) moves.push_back({move, walker_->logit(move, source)});
+  return moves;
 }
 
 Result Searcher::run(const Board& board, const Limits& limits, bool analysis) {
@@ -48,8 +65,7 @@ Result Searcher::run(const Board& board, const Limits& limits, bool analysis) {
   shared_.table.fit(table_bytes(shared_.options, limits));
   walker_->set_root(board);
   if (board.over()) {
-    result.score = walker_->describe(walker_->final_score());
-    result.score.margin = board.margin();
+    result.score = walker_->final_score();
     return result;
   }
   walker_->root_moves(order_);
@@ -63,18 +79,32 @@ Result Searcher::run(const Board& board, const Limits& limits, bool analysis) {
   int solving_depth = kMaxDepth + 1;
   if (solver_ && options.exact) {
     if (empty <= *options.exact) solving_depth = 1;
-  } else if (solver_ && options.mode != Mode::kPlain) {
+  } else if (solver_ && options.mode == Mode::kFull) {
     for (solving_depth = 1; solver_->reach(solving_depth) < empty;) ++solving_depth;
   }
 
   if (solving_depth <= max_depth) {
     deepen(std::max(1, solving_depth - 1), limits, analysis, result);
     solve(options.exact ? 0 : limits.nodes, analysis, result);
+  } else if (options.mode == Mode::kMcts) {
+    return simulate(limits);
   } else {
     deepen(max_depth, limits, analysis, result);
   }
   result.nodes = shared_.budget.nodes();
   return result;
+}
+
+Result Searcher::simulate(const Limits& limits) {
+  // Where tactics prove the result, one ply finds the way there, however few the simulations.
+  Expansion root;
+  walker_->expand(root);
+  if (!root.moves.empty()) return mcts_.search(limits);
+  Result result;
+  iterate(1, true, result);
+  result.nodes = 1;
+  return result;
+  return mcts_.search(limits);
 }
 
 void Searcher::deepen(int last_depth, const Limits& limits, bool analysis, Result& result) {

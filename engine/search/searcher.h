@@ -3,29 +3,13 @@
 #include <memory>
 #include <vector>
 
+#include "engine/search/mcts.h"
+#include "engine/search/result.h"
 #include "engine/search/walker.h"
 
 namespace flipstone::search {
 
-struct ScoredMove {
-  Move move = kNoMove;
-  Score score{};
-};
-
-struct Result {
-  /// kNoMove once the game is over.
-  Move best = kNoMove;
-  Score score{};
-  /// The last depth that was completed.
-  int depth = 0;
-  /// The moves that the search made, leaves included.
-  uint64_t nodes = 0;
-  /// From analyze() only: the expected line, and every searched move's value, the best first.
-  std::vector<Move> pv{};
-  std::vector<ScoredMove> moves{};
-};
-
-/// Iterative deepening at the root. One thread uses one.
+/// The root of every kind of search: iterative deepening, the solver or MCTS. One thread uses one.
 class Searcher {
  public:
   Searcher(std::shared_ptr<const Evaluator> evaluator, const Options& options);
@@ -40,6 +24,9 @@ class Searcher {
   Result analyze(const Board& board) { return run(board, shared_.options.limits, true); }
   /// The evaluator's own opinion, with no search.
   Score evaluate(const Board& board);
+  /// Every legal move with its logit. The side to move must have a move other than a pass.
+  /// Throws if the policy head is asked for and there is none.
+  std::vector<Preference> preferences(const Board& board, PolicySource source);
 
  private:
   struct RootMove {
@@ -50,6 +37,7 @@ class Searcher {
   static constexpr int kSolve = -1;
 
   Result run(const Board& board, const Limits& limits, bool analysis);
+  Result simulate(const Limits& limits);
   void deepen(int last_depth, const Limits& limits, bool analysis, Result& result);
   void solve(uint64_t max_nodes, bool analysis, Result& result);
   /// Scores the root's moves and sorts them. Returns false if the budget ran out first.
@@ -60,6 +48,7 @@ class Searcher {
   Shared shared_;
   std::unique_ptr<Walker> walker_;
   std::unique_ptr<Solver> solver_;
+  Mcts mcts_;
   std::vector<Move> order_;
   std::vector<RootMove> root_;
 };

@@ -36,11 +36,19 @@ concept Tree =
       { tree.quick_moves(move).next() } -> std::same_as<Move>;
       { tree.moves(move, number, budget).next() } -> std::same_as<Move>;
 
+      /// As describe(), for a verdict: it has a margin even if it is a draw.
+      { fixed.describe_verdict(number) } -> std::same_as<Score>;
       /// Walker describes these three.
       { fixed.is_final(number, number) } -> std::same_as<bool>;
       { fixed.describe(number) } -> std::same_as<Score>;
       { fixed.describe_margin(number) } -> std::same_as<Score>;
     };
+
+/// A tree whose evaluator has a policy head: policy(move) is a logit in kLogitUnit.
+template <class T>
+concept PolicyTree = Tree<T> && requires(T tree, Move move) {
+  { tree.policy(move) } -> std::same_as<int>;
+};
 
 /// In place of a reduction: do not search this move, nor any later one.
 inline constexpr int kSkip = -1;

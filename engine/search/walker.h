@@ -7,6 +7,7 @@
 #include "engine/core/board.h"
 #include "engine/search/budget.h"
 #include "engine/search/options.h"
+#include "engine/search/policy.h"
 #include "engine/search/score.h"
 #include "engine/search/table.h"
 
@@ -25,8 +26,17 @@ class Solver {
   virtual std::vector<Move> line_after(Move move, int margin) = 0;
 };
 
+/// What MCTS learns of a new position.
+struct Expansion {
+  /// Proven if there are no moves, and of no meaning if the move is forced.
+  Score score;
+  /// With the logits of the policy head if there is one, else with their successors' values.
+  std::vector<Preference> moves;
+  bool forced = false;
+};
+
 /// The search below the root, compiled for one game, one evaluator and one instruction set.
-/// It is called once per root move; nothing inside it is virtual.
+/// Alpha-beta calls it once per root move, and nothing inside it is virtual.
 class Walker {
  public:
   virtual ~Walker() = default;
@@ -44,10 +54,19 @@ class Walker {
   /// Whether no search deeper than `depth` could change this score of the root.
   virtual bool is_final(int score, int depth) const = 0;
 
+  /// These walk from the root and back, for MCTS and for sampling moves.
+  virtual void make(Move move) = 0;
+  virtual void unmake(Move move) = 0;
+  virtual uint64_t key() const = 0;
+  virtual void expand(Expansion& expansion) = 0;
+  virtual bool has_policy() const = 0;
+  /// Takes the value after the move if there is no policy head.
+  virtual double logit(Move move, PolicySource source) = 0;
+
   /// The evaluator's raw score for the root, with no search.
   virtual int evaluate() = 0;
-  /// The raw score of a root whose game is over.
-  virtual int final_score() = 0;
+  /// The score of a root whose game is over.
+  virtual Score final_score() = 0;
   virtual Score describe(int score) const = 0;
   virtual Score describe_margin(int margin) const = 0;
 };
@@ -63,8 +82,9 @@ struct Shared {
 class Evaluator {
  public:
   virtual ~Evaluator() = default;
-  /// Picks the instruction set. Throws if the game has no use for an option.
+  /// Picks the instruction set.
   virtual std::unique_ptr<Walker> make_walker(Shared& shared) const = 0;
+  virtual bool can_blend() const { return false; }
   /// Null for a game that has no solver.
   virtual std::unique_ptr<Solver> make_solver(Shared& /*shared*/) const { return nullptr; }
 };

@@ -49,7 +49,7 @@ class Program : public testing::Test {
 };
 
 class Smoke : public Program, public testing::WithParamInterface<std::string> {};
-INSTANTIATE_TEST_SUITE_P(Configs, Smoke, testing::Values("smoke-reversi"));
+INSTANTIATE_TEST_SUITE_P(Configs, Smoke, testing::Values("smoke-reversi", "smoke-gomoku"));
 
 TEST_P(Smoke, RunsEveryStageAndAKilledRunEndsWithTheSameBytes) {
   const std::string train = fmt::format("train \"$SRC/configs/{}.yaml\"", GetParam());
@@ -64,6 +64,7 @@ TEST_P(Smoke, RunsEveryStageAndAKilledRunEndsWithTheSameBytes) {
   ASSERT_EQ(lines.size(), result["generation"]);
   EXPECT_EQ(json::parse(lines.back())["games"], result["games"]);
   EXPECT_GT(json::parse(lines.back())["held_out_loss"], 0);
+  EXPECT_GT(json::parse(lines.back())["entropy"], 0);
 
   const auto stop_at = [&](int generation, const char* signal) {
     return shell(fmt::format("flipstone {} --out killed --threads 1 & "
@@ -105,7 +106,39 @@ TEST_F(Program, ArenaNeverRepeatsAnOpeningOfAFile) {
   EXPECT_THAT(outcome.err, HasSubstr("run out after 2 of 200"));
 }
 
-TEST_F(Program, TheShippedNetworkBeatsTheBaseline) {
+TEST_F(Program, SelfplayAndFitAloneMakeAPlayerThatBeatsRandom) {
+  EXPECT_EQ(
+      ask("selfplay --game reversi --player baseline,depth=2 --games 3000 --out a.games")["games"],
+      3000);
+  ask("selfplay --game reversi --player baseline --temperature 0.2 --games 5 --out b.txt");
+  const json fit = ask("fit a.games b.txt " + folder_.write("c.txt", "f5a1\n") +
+                       " --game reversi --out m --set generations=3");
+  EXPECT_EQ(fit["games"], 3005);
+  EXPECT_EQ(fit["skipped"], 1);
+  EXPECT_GT(ask("arena --candidate m,depth=2 --opponent random --pairs 50")["score_low"], 0.7);
+  expect_refusal("fit c.txt --game reversi --out m", "c.txt:1: move 2: a1 is illegal");
+  expect_refusal("fit a.games --game gomoku --out m", "holds games of reversi");
+}
+
+TEST_F(Program, PbrainStartsWithNoArgumentsFindsItsNetworkAndHasNoLibTorch) {
+  const Outcome outcome = shell(
+      "printf 'START 20\\r\\nINFO max_node 500\\r\\nBEGIN\\r\\nEND\\r\\n' | pbrain-flipstone");
+  EXPECT_EQ(outcome.code, 0);
+  EXPECT_EQ(outcome.out, "OK\n10,10\n");
+  EXPECT_THAT(shell("ldd \"$(command -v pbrain-flipstone)\"").out,
+              AllOf(HasSubstr("libhwy"), testing::Not(HasSubstr("torch"))));
+}
+
+TEST_F(Program, GomokusBaselineClearlyBeatsGreedy) {
+  EXPECT_GT(
+      ask("arena --game gomoku --candidate baseline --opponent greedy --pairs 50")["score_low"],
+      0.6);
+}
+
+TEST_F(Program, TheShippedNetworksBeatTheirBaselines) {
+  EXPECT_GT(ask("arena --candidate \"$SRC/models/gomoku.safetensors,depth=4\" --opponent "
+                "baseline,depth=3 --pairs 50")["score_low"],
+            0.8);
   EXPECT_GT(
       ask("arena --candidate \"$SRC/models/reversi.safetensors,search=plain,depth=5\" --pairs 100")
           ["score_low"],
@@ -170,8 +203,8 @@ TEST_F(Program, BadInputExitsWithTwoAndWritesNothing) {
 }
 
 TEST_F(Program, EveryCommandHasHelpWithAnExample) {
-  for (const std::string command :
-       {"train", "arena", "analyze", "engine", "export", "info", "perft", "bench"}) {
+  for (const std::string command : {"train", "selfplay", "fit", "arena", "analyze", "engine",
+                                    "export", "info", "perft", "bench"}) {
     const Outcome outcome = shell("flipstone " + command + " --help");
     EXPECT_EQ(outcome.code, 0);
     EXPECT_THAT(outcome.out, HasSubstr("flipstone " + command + " "));

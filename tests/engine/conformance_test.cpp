@@ -76,8 +76,11 @@ TEST_P(EveryGame, SymmetriesKeepTheMovesTheResultAndTheBaselinesOpinion) {
 TEST_P(EveryGame, EverySearchGivesALegalLineUntilTheGameIsOver) {
   for (const auto& evaluator :
        {game_->baseline(), game_->evaluator(random_flat_model(*game_, {128}, 1))}) {
-    for (const search::Mode mode : {search::Mode::kPlain, search::Mode::kFull}) {
-      search::Searcher searcher(evaluator, {.mode = mode, .limits = {.depth = 4, .nodes = 2000}});
+    for (const search::Mode mode :
+         {search::Mode::kPlain, search::Mode::kFull, search::Mode::kMcts}) {
+      search::Searcher searcher(
+          evaluator, {.mode = mode,
+                      .limits = {.depth = 4, .nodes = mode == search::Mode::kMcts ? 30U : 2000U}});
       for (const auto& board : boards_) {
         const search::Result result = searcher.analyze(*board);
         ASSERT_EQ(result.best == kNoMove, board->over());

@@ -270,11 +270,10 @@ TEST_P(BothRules, PlainSearchIsMinimaxWithEveryEvaluatorAndInstructionSet) {
       const double expected = minimax(*game_, fresh, *boards[i], depth);
       on_every_instruction_set([&] {
         for (const size_t bytes : {0, 1 << 20}) {
-          EXPECT_EQ(
-              search::Searcher(evaluator, {.limits = {.depth = depth}, .max_table_bytes = bytes})
-                  .search(*boards[i])
-                  .score.value,
-              expected);
+          EXPECT_EQ(search::Searcher(evaluator, {.limits = {.depth = depth}, .max_bytes = bytes})
+                        .search(*boards[i])
+                        .score.value,
+                    expected);
         }
       });
     }

@@ -24,7 +24,7 @@ void expect_minimax(const std::shared_ptr<const search::Evaluator>& evaluator, i
                     size_t stride) {
   search::Searcher fresh(evaluator, {});
   search::Searcher with_table(evaluator, {.limits = {.depth = depth}});
-  search::Searcher without_table(evaluator, {.limits = {.depth = depth}, .max_table_bytes = 0});
+  search::Searcher without_table(evaluator, {.limits = {.depth = depth}, .max_bytes = 0});
   const auto boards = random_positions(*reversi(), 2, depth);
   for (size_t i = 0; i < boards.size(); i += stride) {
     const double expected = minimax(fresh, *boards[i], depth);
@@ -46,8 +46,7 @@ TEST(PlainSearch, ReturnsTheMinimaxValueAtOddAndEvenDepthsWithAndWithoutTheTable
 
 TEST(PlainSearch, TheTableSavesNodesAndChangesNoAnswer) {
   search::Searcher with_table(reversi()->baseline(), {.limits = {.depth = 8}});
-  search::Searcher without_table(reversi()->baseline(),
-                                 {.limits = {.depth = 8}, .max_table_bytes = 0});
+  search::Searcher without_table(reversi()->baseline(), {.limits = {.depth = 8}, .max_bytes = 0});
   int64_t saved = 0;
   for (const auto& board : random_positions(*reversi(), 1, 7)) {
     const search::Result with = with_table.search(*board);
@@ -71,7 +70,7 @@ TEST(Analysis, GivesEveryMoveItsValueRatherThanABound) {
     const search::Result result = searcher.analyze(*board);
     ASSERT_EQ(result.moves.size(), board->legal_moves().size());
     ASSERT_EQ(result.best, searcher.search(*board).best);
-    for (const auto& [move, score] : result.moves) {
+    for (const auto& [move, score, visits] : result.moves) {
       const auto next = board->clone();
       next->play(move);
       ASSERT_EQ(score.shown, -minimax(searcher, *next, move == kPass ? 3 : 2));

@@ -1,5 +1,7 @@
 #include "pipeline/config.h"
 
+#include <fmt/core.h>
+
 #include "tests/support/helpers.h"
 
 namespace flipstone::test {
@@ -40,6 +42,11 @@ TEST(Config, AWrongValueIsNamedWithItsPlaceAndWhatWasExpected) {
       {"arena: {opponents: [basline]}", "did you mean \"baseline\"?"},
       {"arena: {opponents: 'baseline,ms=5'}", "unrepeatable"},
       {"a: b: c", "bad YAML"},
+      {"train: {regression_weight: 0}", "one of them must be above 0"},
+      {"policy_gradient: {source: head}", "no policy head"},
+      {"phases: [{train: {bach: 1}}]", "did you mean \"phases.0.train.batch\"?"},
+      {"phases: [{train: {batch: 1}}, {generations: 1}]", "needs \"generations\""},
+      {"phases: {warm: {generations: 1}}", "expected a list"},
   };
   for (const auto& [yaml, cause] : cases)
     EXPECT_THAT(error_in(yaml), AllOf(HasSubstr("job.yaml:2:"), HasSubstr(cause)));
@@ -86,9 +93,23 @@ TEST(Config, SetOverridesTheFile) {
   EXPECT_THAT(error_of([&] { pipeline::load_config(path, {"seed"}); }), HasSubstr("key=value"));
 }
 
+TEST(Config, APhaseChangesItsOwnKeysAndTheLastOneLasts) {
+  const pipeline::Config config = parse(
+      "game: reversi\nphases:\n- generations: 2\n- train: {steps: 9}\ntrain: {steps: 5, batch: "
+      "7}\n");
+  const auto at = [&](int generation) {
+    const auto [phase, elapsed] = config.phase_of(generation);
+    return std::array{phase.train.steps, phase.train.batch, elapsed};
+  };
+  EXPECT_THAT(at(2), ElementsAre(5, 7, 1));
+  EXPECT_THAT(at(3), ElementsAre(9, 7, 0));
+  EXPECT_THAT(at(50), ElementsAre(9, 7, 47));
+}
+
 TEST(Config, EveryShippedJobResolvesToAFileThatGivesTheSameJob) {
   int count = 0;
   for (const auto& entry : std::filesystem::directory_iterator(source_path("configs"))) {
+    if (!entry.is_regular_file()) continue;
     const std::string resolved = pipeline::resolved_yaml(pipeline::load_config(entry.path()));
     EXPECT_EQ(pipeline::resolved_yaml(parse(resolved)), resolved);
     ++count;

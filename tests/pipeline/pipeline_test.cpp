@@ -3,6 +3,7 @@
 #include <tbb/global_control.h>
 
 #include "io/files.h"
+#include "io/text.h"
 #include "records/openings.h"
 #include "tests/support/helpers.h"
 
@@ -10,6 +11,7 @@ namespace flipstone::test {
 namespace {
 
 namespace fs = std::filesystem;
+using testing::Not;
 
 constexpr const char* kTinyJob = R"(
 game: reversi
@@ -77,6 +79,59 @@ TEST_F(Training, ThreadsExtensionsAndPausesChangeNoByte) {
   run("other", {"seed=2"});
   EXPECT_NE(network::decode_model(latest("other")).tensors,
             network::decode_model(latest("two")).tensors);
+}
+
+TEST_F(Training, PhasesAGateAndEveryMethodResumeToTheSameBytes) {
+  job_ = folder_.write("job.yaml", std::string(kTinyJob) + R"(
+policy_gradient: {games: 20, batch: 64}
+phases:
+  - {generations: 1, selfplay: {search: mcts, nodes: 20, blend: 0.5}}
+  - {generations: 2, train: {regression_weight: 0}, policy_gradient: {weight: 1}}
+  - {policy_gradient: {weight: 0.1}}
+)");
+  run("whole", {"arena.gate=true"});
+  for (int generation = 1; generation <= 5; ++generation)
+    run("steps", {"arena.gate=true", fmt::format("generations={}", generation)}, 1);
+  EXPECT_EQ(latest("steps"), latest("whole"));
+
+  const std::string metrics = read(folder_ / "whole/metrics.jsonl");
+  const auto lines = io::words(metrics, "\n");
+  EXPECT_THAT(lines[0], Not(HasSubstr("entropy")));
+  EXPECT_THAT(lines[2], AllOf(HasSubstr("\"loss\":null"), HasSubstr("entropy"),
+                              HasSubstr("clipped_share"), HasSubstr("\"kl\"")));
+  EXPECT_THAT(lines[4], AllOf(HasSubstr("\"loss\":0"), HasSubstr("entropy")));
+}
+
+TEST_F(Training, AGateHoldsBackANetworkThatIsNoBetter) {
+  const std::vector<std::string> frozen = {"arena.gate=true", "train.learning_rate=0",
+                                           "train.final_learning_rate=0"};
+  EXPECT_EQ(run("frozen", frozen).state.accepted_generation, 0);
+  EXPECT_EQ(run("open").state.accepted_generation, 5);
+  EXPECT_GT(run("learning", {"arena.gate=true", "arena.pairs=100", "selfplay.games=500",
+                             "replay.games=2000", "train.steps=300"})
+                .state.accepted_generation,
+            0);
+}
+
+TEST_F(Training, StartsFromTheWeightsAndShapeOfAModelFile) {
+  const network::Model model = random_flat_model(*reversi(), {24, 8}, 1);
+  const std::string from =
+      "network.from=" + folder_.write("start.safetensors", network::encode_model(model));
+  run("run", {from, "train.learning_rate=0", "train.final_learning_rate=0"});
+  EXPECT_EQ(network::decode_model(latest("run")).tensors, model.tensors);
+  EXPECT_THAT(error_of([&] { run("bad", {from, "policy_gradient.source=head"}); }),
+              HasSubstr("no policy head"));
+  EXPECT_THAT(error_of([&] { run("bad", {from, "game=gomoku"}); }),
+              HasSubstr("is a network for reversi"));
+  EXPECT_FALSE(fs::exists(folder_ / "bad"));
+}
+
+TEST_F(Training, TheFlatNetworkLearnsGomokuThroughTheSameCode) {
+  run("run", {"game=gomoku", "size=9", "rule=standard", "network.architecture=flat",
+              "policy_gradient.weight=0.1", "policy_gradient.games=4", "policy_gradient.batch=16"});
+  const network::Model model = network::decode_model(latest("run"));
+  EXPECT_EQ(model.variant, (Variant{"gomoku", 9, "standard"}));
+  EXPECT_THAT(model.tensors.at("hidden.weight").shape, ElementsAre(128, 81));
 }
 
 TEST_F(Training, AFailedWriteAnywhereInAGenerationIsRedone) {

@@ -23,6 +23,14 @@ TEST(GameFile, KeepsEverythingInAFewBytesAMove) {
   EXPECT_LT(bytes.size(), games.size() * 60 * 4);
 }
 
+TEST(GameFile, KeepsTheVisitsOfMcts) {
+  const auto games = selfplay::play_games(
+      *reversi(), players::load_entrant(reversi(), "baseline,search=mcts,nodes=30"), 2, {},
+      Random(1));
+  EXPECT_GT(games[0].visits.size(), 60U);
+  EXPECT_EQ(records::decode_games(*reversi(), records::encode_games(*reversi(), games)), games);
+}
+
 TEST(GameFile, EveryCutAndEveryChangedByteIsRefusedOrHarmless) {
   const std::vector games = {some_games().front()};
   const std::string bytes = records::encode_games(*reversi(), games);

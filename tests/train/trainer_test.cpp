@@ -112,6 +112,26 @@ TEST(Samples, ShowAPositionInEverySymmetryUnlessToldNotTo) {
   EXPECT_EQ(distinct(false), 1U);
 }
 
+TEST(Samples, TeachThePolicyTheVisitsOfMctsTurnedWithTheBoard) {
+  const auto game = make_game({"gomoku", 9, ""});
+  const auto played = selfplay::play_games(
+      *game, players::load_entrant(game, "baseline,search=mcts,nodes=60"), 3, {}, Random(1));
+  const train::Samples samples =
+      train::draw_samples(*game, {played.begin(), played.end()}, 300, {}, true, Random(1));
+  int spread = 0;
+  for (size_t i = 0; i < samples.size(); ++i) {
+    double sum = 0;
+    for (size_t slot = i * train::Samples::kPolicySlots;
+         slot < (i + 1) * train::Samples::kPolicySlots; ++slot) {
+      sum += samples.shares[slot];
+      ASSERT_TRUE(samples.shares[slot] == 0 || samples.boards[81 * i + samples.moves[slot]] == 0);
+    }
+    ASSERT_NEAR(sum, std::round(sum), 1e-3);
+    spread += samples.shares[i * train::Samples::kPolicySlots + 1] > 0 ? 1 : 0;
+  }
+  EXPECT_GT(spread, 50);
+}
+
 TEST(ReplayWindow, KeepsTheNewestGamesAndNeverTrainsOnTheHeldOut) {
   train::ReplayWindow window(7, 0.25);
   for (int first = 0; first < 16; first += 4) {

@@ -1,0 +1,111 @@
+#include "pipeline/fit.h"
+
+#include <nlohmann/json.hpp>
+
+#include "cli/command.h"
+#include "cli/progress.h"
+#include "engine/games.h"
+#include "io/files.h"
+#include "records/import.h"
+
+namespace flipstone::cli {
+namespace {
+
+/// The settings of --config, then those that the other flags stand for, then those of --set.
+pipeline::Config chosen_config(const Arguments& arguments) {
+  std::vector<pipeline::Setting> settings;
+  if (arguments.has("--config")) {
+    settings = pipeline::load_settings(arguments.text("--config"));
+  } else {
+    const Variant variant = chosen_game(arguments, arguments.all("--from"))->variant();
+    settings = {{"game", {variant.game}},
+                {"size", {std::to_string(variant.size)}},
+                {"rule", {variant.rule}}};
+  }
+  for (const auto& [flag, key] : {std::pair("--game", "game"),
+                                  {"--size", "size"},
+                                  {"--rule", "rule"},
+                                  {"--from", "network.from"}}) {
+    if (arguments.has(flag)) settings.push_back({key, {arguments.text(flag)}, false, flag});
+  }
+  return pipeline::make_config(pipeline::with_overrides(settings, arguments.all("--set")),
+                               arguments.text("--config", "fit"));
+}
+
+records::Imported read_files(const Game& game, const std::vector<std::string>& paths,
+                             const std::string& out) {
+  records::Imported all;
+  for (const std::string& path : paths) {
+    if (std::error_code missing; std::filesystem::equivalent(path, out, missing))
+      throw Error("--out: {} is one of the inputs", out);
+    records::Imported file = records::import_games(game, path);
+    for (const std::string& reason : file.reasons) fmt::print(stderr, "skipped {}\n", reason);
+    if (file.skipped > file.reasons.size())
+      fmt::print(stderr, "skipped {} more in {}\n", file.skipped - file.reasons.size(), path);
+    all.skipped += file.skipped;
+    std::ranges::move(file.games, std::back_inserter(all.games));
+  }
+  if (all.games.empty())
+    throw Error("the files hold no finished game of {}", game.variant().describe());
+  return all;
+}
+
+std::string losses_text(const train::Losses& losses) {
+  return fmt::format("loss {:.4f}{}", losses.value.value_or(0),
+                     losses.held_out ? fmt::format(", held out {:.4f}", *losses.held_out) : "");
+}
+
+ExitCode run(const Arguments& arguments) {
+  const pipeline::Config config = chosen_config(arguments);
+  const std::string out = arguments.text("--out");
+  io::check_writable(out);
+  records::Imported imported = read_files(*make_game(config.variant), arguments.all("FILE"), out);
+  const size_t games = imported.games.size();
+
+  pipeline::FitResult result;
+  with_threads(arguments, config.threads, [&] {
+    ProgressBar bar;
+    result = pipeline::fit_games(config, std::move(imported.games),
+                                 [&](int generation, const train::Losses& losses) {
+                                   bar.show(generation, config.generations,
+                                            fmt::format("generation {}/{}  {}", generation,
+                                                        config.generations, losses_text(losses)));
+                                 });
+  });
+  io::write_file(out, network::encode_model(result.model));
+
+  if (arguments.has("--json")) {
+    const std::optional<double> held_out = result.losses.held_out;
+    print_json(
+        {{"games", games},
+         {"skipped", imported.skipped},
+         {"generation", result.generation},
+         {"loss", result.losses.value.value_or(0)},
+         {"held_out_loss", held_out ? nlohmann::ordered_json(*held_out) : nlohmann::ordered_json()},
+         {"out", out}});
+  } else {
+    fmt::print("Fitted {} games and skipped {}. {} is generation {}: {}\n", games, imported.skipped,
+               out, result.generation, losses_text(result.losses));
+  }
+  return kDone;
+}
+
+}  // namespace
+
+Command fit_command() {
+  return {"fit", "Train a network on files of games",
+          "mine.games --game reversi --out mine.safetensors",
+          with_game_options({
+              {"FILE", "FILE...", "Our records, move lists, GGF, WTHOR (.wtb), Othello PGN or .psq",
+               Option::Kind::kRepeated},
+              {"--out", "FILE", "The model to write", Option::Kind::kRequired},
+              {"--from", "MODEL", "Start from this network"},
+              {"--config", "FILE", "A job whose network and train keys apply"},
+              {"--set", "KEY=VALUE", "Set a config key; may be repeated", Option::Kind::kRepeated},
+              threads_option(),
+              json_option(),
+          }),
+          run};
+}
+
+}  // namespace flipstone::cli

@@ -1,0 +1,25 @@
+# Every stage and both losses in a few seconds, to check a build. It makes no strong player.
+game: gomoku
+generations: 6
+
+selfplay:
+  games: 150
+  depth: 1
+
+train:
+  steps: 30
+  batch: 256
+  learning_rate: 0.01
+  decay_generations: 6
+
+phases:
+  - generations: 4
+  - train: {learning_rate: 0.001, decay_generations: 2}
+    policy_gradient: {weight: 0.1, source: head, temperature: 1, games: 100, batch: 128}
+
+arena:
+  opponents: [baseline, greedy]
+  search: full
+  pairs: 10
+  final_depth: 2
+  final_pairs: 30

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "pipeline/config.h"
+#include "train/trainer.h"
+
+namespace flipstone::pipeline {
+
+struct FitResult {
+  network::Model model;
+  int generation = 0;
+  train::Losses losses;
+};
+
+/// Regression alone on fixed games, for the job's generations. Fixed games can be overfitted, so
+/// the result is the generation with the least held-out loss, or the last if none was held out.
+FitResult fit_games(const Config& config, std::vector<records::GameRecord> games,
+                    const std::function<void(int generation, const train::Losses&)>& on_generation);
+
+}  // namespace flipstone::pipeline

@@ -1,0 +1,83 @@
+// The Generic Game Format: "(;GM[Othello]TY[8]BO[8 ... *]B[f5/eval/time]W[PA]...;)".
+
+#include <algorithm>
+
+#include "engine/core/notation.h"
+#include "io/text.h"
+#include "records/import.h"
+
+namespace flipstone::records {
+namespace {
+
+/// A type is the board's size and then flags. Of those, only "anti" changes who wins.
+void check_type(const Game& game, std::string_view type) {
+  const size_t digits = std::min(type.find_first_of("0123456789"), type.size());
+  const std::string_view size =
+      type.substr(digits, type.find_first_not_of("0123456789", digits) - digits);
+  if (!size.empty()) expect_game(game, "reversi", io::parse_number(size, 1, 1000));
+  if (type.find('a') != std::string_view::npos)
+    throw Error("it is anti-reversi, of type {}", io::quote(type));
+}
+
+Opening parse_start(const Game& game, std::string_view value) {
+  const std::string_view size = value.substr(0, value.find_first_of(" \t\n"));
+  expect_game(game, "reversi", at_place("BO", [&] { return io::parse_number(size, 1, 1000); }));
+  const std::string board = board_text(game, *parse_board(game, value.substr(size.size())));
+  return {board == board_text(game, *game.start()) ? "" : board};
+}
+
+void play(LiveGame& live, Color color, std::string_view value) {
+  const Move move = parse_move(live.game(), io::trim(value.substr(0, value.find('/'))));
+  if (move == kPass && live.board().over()) return;
+  live.play_checked(move);
+  if (live.board().to_move() == color) throw Error("it is not {}'s turn", name_of(color));
+}
+
+LiveGame read_game(const Game& game, std::string_view rest) {
+  LiveGame live(game);
+  bool named = false;
+  for (size_t open = rest.find('['); open != std::string_view::npos; open = rest.find('[')) {
+    const size_t close = rest.find(']', open);
+    if (close == std::string_view::npos) throw Error("a \"[\" is never closed");
+    const std::string_view key = io::trim(rest.substr(0, open));
+    const std::string_view value = io::trim(rest.substr(open + 1, close - open - 1));
+    rest.remove_prefix(close + 1);
+    if (key == "gm") {
+      if (value != "othello" && value != "reversi")
+        throw Error("it is a game of {}", io::quote(value));
+      expect_game(game, "reversi", 8);
+      named = true;
+    } else if (key == "ty") {
+      check_type(game, value);
+    } else if (key == "bo") {
+      if (!live.record().plies.empty()) throw Error("its board comes after its moves");
+      live = LiveGame(game, parse_start(game, value));
+    } else if (key == "b" || key == "w") {
+      at_place(fmt::format("move {}", live.record().plies.size() + 1),
+               [&] { play(live, key == "b" ? Color::kBlack : Color::kWhite, value); });
+    }
+  }
+  if (!named) throw Error("it does not name its game with GM[]");
+  return live;
+}
+
+}  // namespace
+
+Imported read_ggf(const Game& game, std::string_view text, std::string_view name) {
+  Imported imported;
+  const std::string lower = io::lower_case(text);
+  size_t line = 1;
+  size_t counted = 0;
+  for (size_t start = lower.find("(;"); start != std::string::npos;) {
+    line += std::ranges::count(text.substr(counted, start - counted), '\n');
+    counted = start;
+    const size_t next = lower.find("(;", start + 2);
+    const std::string_view body = std::string_view(lower).substr(start + 2, next - start - 2);
+    imported.add(fmt::format("{}:{}", name, line),
+                 [&] { return read_game(game, body.substr(0, body.rfind(";)"))); });
+    start = next;
+  }
+  return imported;
+}
+
+}  // namespace flipstone::records

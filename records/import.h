@@ -1,0 +1,43 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "records/game_record.h"
+
+namespace flipstone::records {
+
+/// The games of a file that can be learnt from, and why the others cannot.
+struct Imported {
+  static constexpr size_t kMaxReasons = 10;
+
+  std::vector<GameRecord> games;
+  size_t skipped = 0;
+  /// For the first few of those, each with its place.
+  std::vector<std::string> reasons;
+
+  /// Keeps the game that `read` gives, unless that throws or the game is unfinished.
+  void add(const std::string& place, const std::function<LiveGame()>& read);
+};
+
+/// Reads our own records, move lists, GGF, WTHOR, Othello PGN or Piskvork's .psq. The contents
+/// tell which, except for WTHOR, which needs the ending .wtb. Throws if the file is unreadable.
+Imported import_games(const Game& game, const std::filesystem::path& path);
+
+/// The readers of the single formats. `name` is for messages.
+Imported read_move_lists(const Game& game, std::string_view text, std::string_view name);
+Imported read_ggf(const Game& game, std::string_view text, std::string_view name);
+Imported read_pgn(const Game& game, std::string_view text, std::string_view name);
+Imported read_psq(const Game& game, std::string_view text, std::string_view name);
+Imported read_wthor(const Game& game, std::string_view bytes, std::string_view name);
+
+/// A game as a line that read_move_lists reads: its moves, after "BOARD; " if it was set up.
+std::string move_list(const Game& game, const GameRecord& record);
+
+/// Throws unless `game` is the game of that name, on a board of that size.
+void expect_game(const Game& game, std::string_view name, int size);
+
+}  // namespace flipstone::records

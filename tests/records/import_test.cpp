@@ -1,0 +1,127 @@
+#include "records/import.h"
+
+#include "engine/core/notation.h"
+#include "engine/games.h"
+#include "io/text.h"
+#include "tests/support/helpers.h"
+
+namespace flipstone::test {
+namespace {
+
+using testing::IsEmpty;
+
+/// The shortest game of Reversi, in each format.
+constexpr const char* kList = "e6f4e3f6g5d6e7f5c5\n";
+constexpr const char* kGgfMoves = "B[e6//0.01]W[f4/2.5/1]B[e3]W[f6]B[g5]W[d6]B[e7]W[f5]B[c5]";
+constexpr const char* kGgfBoard =
+    "BO[8 -------- -------- -------- ---O*--- ---*O--- -------- -------- -------- *]";
+constexpr const char* kPgn =
+    "[Event \"Test\"]\n[Result \"64-0\"]\n1. E6 F4 {a (sharp) line}\n2. E3! F6 (2... d3)\n3. G5 "
+    "D6\n4. E7 F5\n5. C5 64-0\n";
+constexpr const char* kPsq =
+    "Piskvorky 15x15, 11:11, "
+    "0\n1,1,0\n1,15,9\n2,1,9\n3,15,9\n3,1,9\n5,15,9\n4,1,9\n7,15,9\n5,1,9\none.zip\ntwo.zip\n-1\n";
+
+std::string ggf(const std::string& tags, const std::string& moves = kGgfMoves) {
+  return "(;GM[Othello]" + tags + moves + ";)\n";
+}
+
+std::string replaced(const std::string& text, const std::string& from, const std::string& to) {
+  std::string result = text;
+  for (size_t at = result.find(from); at != std::string::npos;
+       at = result.find(from, at + to.size()))
+    result.replace(at, from.size(), to);
+  return result;
+}
+
+class Import : public testing::Test {
+ protected:
+  records::Imported import(const std::string& bytes, const std::string& name = "file") const {
+    return records::import_games(*game_, folder_.write(name, bytes));
+  }
+
+  /// The file holds that one game, whatever its line ends, letter case and blank lines.
+  void expect_one_game(const std::string& text, const std::string& moves, int margin) const {
+    for (const std::string& form :
+         {text, replaced(text, "\n", "\r\n"), replaced(text, "\n", "\r"),
+          "\n" + replaced(text, "\n", " \n\n"), "\xEF\xBB\xBF" + io::lower_case(text),
+          text.substr(0, text.size() - 1)}) {
+      const records::Imported imported = import(form);
+      ASSERT_THAT(imported.reasons, IsEmpty()) << form;
+      ASSERT_EQ(imported.games.size(), 1U) << form;
+      EXPECT_EQ(records::move_list(*game_, imported.games[0]), moves);
+      EXPECT_EQ(imported.games[0].margin, margin);
+    }
+  }
+
+  void expect_skipped(const std::string& text, const std::string& reason) const {
+    const records::Imported imported = import(text);
+    EXPECT_THAT(imported.games, IsEmpty()) << text;
+    EXPECT_THAT(imported.reasons, ElementsAre(HasSubstr(reason)));
+  }
+
+  TemporaryFolder folder_;
+  std::shared_ptr<const Game> game_ = reversi();
+};
+
+TEST_F(Import, ReadsMoveListsGgfAndPgn) {
+  expect_one_game(kList, kList, 64);
+  expect_one_game(ggf(std::string("TY[8]\n") + kGgfBoard), kList, 64);
+  expect_one_game(kPgn, kList, 64);
+  EXPECT_EQ(import(std::string("My games\n") + kPgn + kPgn).games.size(), 2U);
+}
+
+TEST_F(Import, AGameMayStartFromAnyPositionAndPass) {
+  // Black must pass, and white's c1 then ends the game.
+  const std::string board = "OX" + std::string(62, '-') + " X";
+  expect_one_game(ggf("TY[8r]BO[8 " + replaced(board, "X", "*") + "]", "B[PA]W[c1]"),
+                  board + "; c1\n", -64);
+  expect_one_game(board + "; c1\n", board + "; c1\n", -64);
+}
+
+TEST_F(Import, SkipsAndCountsWhatIsIllegalUnfinishedOrAnotherVariant) {
+  expect_skipped("\ne6a1\n", "file:2: move 2: a1 is illegal");
+  expect_skipped("e6f4\n", "unfinished");
+  expect_skipped(ggf("TY[8a]"), "anti-reversi");
+  expect_skipped(ggf("TY[10]"), "reversi on 10x10");
+  expect_skipped(ggf("BO[6 ------]"), "reversi on 6x6");
+  expect_skipped(ggf("", "W[e6]"), "not white's turn");
+  expect_skipped(replaced(ggf(""), "Othello", "Amazons"), "a game of \"amazons\"");
+  expect_skipped(std::string("[Variant \"Anti\"]\n") + kPgn, "variant is \"anti\"");
+  expect_skipped(kPsq, "gomoku on 15x15");
+
+  std::string many;
+  for (int i = 0; i < 30; ++i) many += ggf("TY[8a]") + ggf("");
+  const records::Imported imported = import(many);
+  EXPECT_EQ(imported.games.size(), 30U);
+  EXPECT_EQ(imported.skipped, 30U);
+  EXPECT_THAT(imported.reasons[1], HasSubstr("file:3:"));
+}
+
+TEST_F(Import, ReadsWthor) {
+  std::string header(16, '\0');
+  header[4] = 2;
+  std::string game = std::string(8, '\1') + std::string{65, 46, 35, 66, 57, 64, 75, 56, 53};
+  game.resize(68);
+  std::string broken = game;
+  broken[9] = 49;
+  const records::Imported imported = import(header + broken + game, "a.WTB");
+  ASSERT_EQ(imported.games.size(), 1U);
+  EXPECT_EQ(records::move_list(*game_, imported.games[0]), kList);
+  EXPECT_THAT(imported.reasons, ElementsAre(HasSubstr("game 1: move 2: 49 is no square")));
+  EXPECT_THAT(error_of([&] { import(header + game, "a.wtb"); }), HasSubstr("not the 2 games"));
+  header[12] = 10;
+  EXPECT_THAT(error_of([&] { import(header + game + game, "a.wtb"); }), HasSubstr("10x10"));
+}
+
+TEST_F(Import, ReadsPsqCountingFromOne) {
+  game_ = make_game({"gomoku", 0, ""});
+  expect_one_game(kPsq, "a1a15b1c15c1e15d1g15e1\n", 1);
+  expect_skipped(replaced(kPsq, "15x15", "20x20"), "gomoku on 20x20");
+  expect_skipped(std::string(kPsq) + "1,Renju\n", "its rule is renju");
+  expect_skipped(replaced(kPsq, "1,1,0", "0,0,0"), "move 1: expected a whole number from 1 to 15");
+  expect_skipped(kPgn, "reversi on 8x8");
+}
+
+}  // namespace
+}  // namespace flipstone::test

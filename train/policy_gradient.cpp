@@ -1,0 +1,216 @@
+#include "train/policy_gradient.h"
+
+#include <tbb/parallel_for.h>
+#include <torch/utils.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "train/samples.h"
+
+namespace flipstone::train {
+namespace {
+
+using records::Choice;
+
+/// The options of a batch of decisions, laid out for one forward pass.
+class Options {
+ public:
+  Options(const Game& game, std::span<const Decision> batch, search::PolicySource source)
+      : cell_count_(game.cell_count()),
+        count_(std::ssize(batch)),
+        by_head_(source == search::PolicySource::kHead) {
+    if (by_head_) {
+      for (const Decision& decision : batch) {
+        add_board(*decision.board);
+        chosen_.push_back(decision.move);
+      }
+      return;
+    }
+    std::vector<std::vector<Move>> moves;
+    for (const Decision& decision : batch) {
+      width_ = std::max(width_, std::ssize(moves.emplace_back(decision.board->legal_moves())));
+    }
+    fixed_.assign(count_ * width_, kNever);
+    for (int64_t i = 0; i < count_; ++i) {
+      chosen_.push_back(std::ranges::find(moves[i], batch[i].move) - moves[i].begin());
+      for (int64_t k = 0; k < std::ssize(moves[i]); ++k)
+        add_successor(*batch[i].board, moves[i][k], i * width_ + k);
+    }
+  }
+
+  /// [decision][option].
+  torch::Tensor log_policy(Network& network, double temperature) const {
+    const torch::Tensor boards =
+        view(std::span(boards_)).view({std::ssize(boards_) / cell_count_, cell_count_});
+    if (by_head_) return network.forward(boards).log_policy(boards, temperature);
+    const torch::Tensor values = network.forward(boards).values;
+    const torch::Tensor logits = view(std::span(fixed_))
+                                     .to(values.scalar_type())
+                                     .index_add(0, view(std::span(places_)).clone(),
+                                                values * view(std::span(signs_)).clone());
+    return (logits.view({count_, width_}) / temperature).log_softmax(1);
+  }
+
+  /// [decision][1].
+  torch::Tensor chosen() const { return view(std::span(chosen_)).unsqueeze(1).clone(); }
+
+ private:
+  static constexpr float kNever = -1e6;
+
+  void add_board(const Board& board) {
+    boards_.resize(boards_.size() + cell_count_);
+    board.write_cells(std::span(boards_).last(cell_count_));
+  }
+
+  /// As a search of depth 1 sees it: a finished game has its result, and a pass is made first.
+  void add_successor(const Board& board, Move move, int64_t place) {
+    const auto next = board.clone();
+    next->play(move);
+    if (next->is_legal(kPass)) next->play(kPass);
+    fixed_[place] = 0;
+    if (next->over()) {
+      fixed_[place] =
+          static_cast<float>(search::proven_score(next->margin_for(board.to_move())).value);
+      return;
+    }
+    add_board(*next);
+    places_.push_back(place);
+    signs_.push_back(next->to_move() == board.to_move() ? 1 : -1);
+  }
+
+  int64_t cell_count_;
+  int64_t count_;
+  bool by_head_;
+  int64_t width_ = 0;
+  std::vector<Cell> boards_;
+  std::vector<int64_t> chosen_;
+  /// For each option, the part of its value that needs no network.
+  std::vector<float> fixed_;
+  /// For each board, its option, and the sign that turns its value into the mover's.
+  std::vector<int64_t> places_;
+  std::vector<float> signs_;
+};
+
+/// The sampled moves of one game, and its outcome for black.
+struct Episode {
+  std::vector<Decision> decisions;
+  double outcome = 0;
+};
+
+Episode replay(const Game& game, const records::GameRecord& record, const Targets& targets) {
+  Episode episode{{}, outcome_value(record.margin, targets)};
+  const auto board = records::first_board(game, record.board);
+  for (const records::Ply& ply : record.plies) {
+    if (ply.choice == Choice::kSampled && ply.move != kPass)
+      episode.decisions.push_back({board->clone(), ply.move});
+    board->play(ply.move);
+  }
+  return episode;
+}
+
+double side_of(const Decision& decision) {
+  return decision.board->to_move() == Color::kBlack ? 1 : -1;
+}
+
+/// Leaves the critic's value for black in each decision's advantage.
+void criticise(const Game& game, std::vector<Episode>& episodes, Network& critic) {
+  const torch::NoGradGuard no_gradient;
+  const auto cell_count = static_cast<int64_t>(game.cell_count());
+  constexpr size_t kEpisodesPerPass = 32;
+  for (size_t first = 0; first < episodes.size(); first += kEpisodesPerPass) {
+    const auto group =
+        std::span(episodes).subspan(first, std::min(kEpisodesPerPass, episodes.size() - first));
+    std::vector<Cell> cells;
+    for (const Episode& episode : group) {
+      for (const Decision& decision : episode.decisions) {
+        cells.resize(cells.size() + cell_count);
+        decision.board->write_cells(std::span(cells).last(cell_count));
+      }
+    }
+    if (cells.empty()) continue;
+    const std::vector<float> values =
+        from_torch(critic.forward(view<Cell>(cells).view({-1, cell_count})).values).values;
+    auto value = values.begin();
+    for (Episode& episode : group) {
+      for (Decision& decision : episode.decisions) {
+        decision.advantage = static_cast<float>(side_of(decision) * *value++);
+      }
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<Decision> find_decisions(const Game& game, std::span<const records::GameRecord> games,
+                                     Network& critic, const Settings& settings) {
+  std::vector<Episode> episodes(games.size());
+  tbb::parallel_for(size_t{0}, games.size(),
+                    [&](size_t i) { episodes[i] = replay(game, games[i], settings.targets); });
+  criticise(game, episodes, critic);
+
+  // Generalised advantage estimation, from black's view, so that a pass needs no care.
+  std::vector<Decision> decisions;
+  double square = 0;
+  for (Episode& episode : episodes) {
+    double expected_return = episode.outcome;
+    for (size_t i = episode.decisions.size(); i-- > 0;) {
+      Decision& decision = episode.decisions[i];
+      const double baseline = decision.advantage;
+      decision.worth = static_cast<float>(side_of(decision) * expected_return);
+      decision.advantage = static_cast<float>(side_of(decision) * (expected_return - baseline));
+      expected_return = std::lerp(baseline, expected_return, settings.policy_gradient.lambda);
+      square += decision.advantage * decision.advantage;
+    }
+    std::ranges::move(episode.decisions, std::back_inserter(decisions));
+  }
+  // With a spread of 1, the weight and the entropy bonus mean the same in every game.
+  const auto spread = static_cast<float>(std::sqrt(square / static_cast<double>(decisions.size())));
+  for (Decision& decision : decisions) decision.advantage /= std::max(spread, 1e-6F);
+  return decisions;
+}
+
+torch::Tensor critic_loss(const Game& game, std::span<const Decision> batch, Network& critic,
+                          Random& random) {
+  std::vector<Cell> cells(game.cell_count());
+  std::vector<Cell> boards(batch.size() * cells.size());
+  std::vector<float> worths;
+  for (const Decision& decision : batch) {
+    decision.board->write_cells(cells);
+    const Symmetry& symmetry = game.symmetries()[random.below(game.symmetries().size())];
+    for (size_t cell = 0; cell < cells.size(); ++cell)
+      boards[worths.size() * cells.size() + symmetry[cell]] = cells[cell];
+    worths.push_back(decision.worth);
+  }
+  return torch::mse_loss(critic.forward(view<Cell>(boards).view({std::ssize(batch), -1})).values,
+                         view<float>(worths).clone());
+}
+
+PolicyLoss policy_gradient_loss(const Game& game, std::span<const Decision> batch, Network& network,
+                                Network& sampler, const PolicyGradient& settings) {
+  const Options options(game, batch, settings.source);
+  const torch::Tensor log_policy = options.log_policy(network, settings.temperature);
+  const torch::Tensor old_log_policy = [&] {
+    const torch::NoGradGuard no_gradient;
+    return options.log_policy(sampler, settings.temperature);
+  }();
+
+  std::vector<float> advantage_list(batch.size());
+  std::ranges::transform(batch, advantage_list.begin(), &Decision::advantage);
+  const torch::Tensor advantages = view<float>(advantage_list).unsqueeze(1).clone();
+  const torch::Tensor chosen = options.chosen();
+  const torch::Tensor ratio =
+      (log_policy.gather(1, chosen) - old_log_policy.gather(1, chosen)).exp();
+  const torch::Tensor clipped = ratio.clamp(1 - settings.clip, 1 + settings.clip);
+  const torch::Tensor gain = torch::minimum(ratio * advantages, clipped * advantages).mean();
+  const torch::Tensor entropy = -(log_policy.exp() * log_policy).sum(1).mean();
+
+  PolicyLoss result{-gain - settings.entropy * entropy, {}};
+  const torch::NoGradGuard no_gradient;
+  result.metrics = {
+      entropy.item<double>(), (ratio != clipped).to(torch::kFloat).mean().item<double>(),
+      (old_log_policy.exp() * (old_log_policy - log_policy)).sum(1).mean().item<double>()};
+  return result;
+}
+
+}  // namespace flipstone::train
