@@ -5,6 +5,7 @@ generations: 200
 
 selfplay:
   games: 5000
+  search: plain
   depth: 3
   random_moves: 0.02
 

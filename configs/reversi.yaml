@@ -5,6 +5,7 @@ generations: 100
 
 selfplay:
   games: 3000
+  search: plain
   depth: 3
   random_moves: 0.02
 

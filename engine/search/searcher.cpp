@@ -104,7 +104,6 @@ Result Searcher::simulate(const Limits& limits) {
   iterate(1, true, result);
   result.nodes = 1;
   return result;
-  return mcts_.search(limits);
 }
 
 void Searcher::deepen(int last_depth, const Limits& limits, bool analysis, Result& result) {
