@@ -4,6 +4,7 @@
 #include <tbb/parallel_pipeline.h>
 #include <tbb/task_arena.h>
 
+#include <atomic>
 #include <unordered_set>
 
 namespace flipstone::arena {
@@ -11,33 +12,33 @@ namespace {
 
 using PlayerPointer = std::unique_ptr<players::Player>;
 
-records::GameRecord play_game(const Game& game, const records::Opening& opening,
-                              players::Player& black, players::Player& white, Random seed) {
-  black.new_game(seed.child(0));
-  white.new_game(seed.child(1));
-  records::LiveGame live(game, opening);
-  while (!live.board().over()) {
-    live.play((live.board().to_move() == Color::kBlack ? black : white).choose(live, {}));
-  }
-  return live.record();
-}
-
 class Tally {
  public:
-  Tally(const std::string& candidate, const std::string& opponent) : result_{candidate, opponent} {}
+  explicit Tally(const Match& match)
+      : result_{match.candidate.name, match.opponent.name, match.test} {}
+
   const MatchResult& result() const { return result_; }
 
-  void add(const Pair& pair) { ++result_.pentanomial[add(pair[0], 1) + add(pair[1], -1)]; }
+  void add(const Pair& pair) {
+    const size_t as_black = add(pair[0], 1);
+    ++result_.pentanomial[as_black + add(pair[1], -1)];
+  }
 
  private:
   /// Returns the candidate's half-points. `side` is +1 if it played black.
-  size_t add(const records::GameRecord& record, int side) {
+  size_t add(const records::PlayedGame& played, int side) {
+    const records::GameRecord& record = played.record;
     Random digest(std::hash<std::string>()(record.board));
     for (const records::Ply& ply : record.plies) digest = digest.child(ply.move);
     if (games_.insert(digest.next()).second) ++result_.distinct_games;
     if (record.margin > 0) ++result_.black_wins;
     const int margin = side * record.margin;
     ++(margin == 0 ? result_.draws : (margin > 0 ? result_.wins : result_.losses));
+    if (played.ending == records::Ending::kForfeited &&
+        ++result_.forfeits <= static_cast<int64_t>(MatchResult::kMaxFaults)) {
+      result_.faults.push_back({margin < 0 ? result_.candidate : result_.opponent,
+                                result_.wins + result_.draws + result_.losses, played.reason});
+    }
     return margin == 0 ? 1 : (margin > 0 ? 2 : 0);
   }
 
@@ -47,34 +48,56 @@ class Tally {
 
 }  // namespace
 
-MatchResult play_match(const Game& game, const players::Entrant& candidate,
-                       const players::Entrant& opponent, std::span<const records::Opening> openings,
-                       Random seed, const PairListener& on_pair) {
-  tbb::enumerable_thread_specific<PlayerPointer> candidates(candidate.make_player);
-  tbb::enumerable_thread_specific<PlayerPointer> opponents(opponent.make_player);
-  Tally tally(candidate.name, opponent.name);
-  size_t next = 0;
+std::optional<Verdict> MatchResult::verdict() const {
+  if (test.sprt) return test.sprt->verdict(pentanomial);
+  if (!test.min_score) return std::nullopt;
+  return estimate_score(pentanomial).score >= *test.min_score ? Verdict::kPass : Verdict::kFail;
+}
 
-  const auto deal = [&](tbb::flow_control& flow) {
-    if (next == openings.size()) flow.stop();
-    return next++;
-  };
-  const auto play = [&](size_t index) {
-    players::Player& first = *candidates.local();
-    players::Player& second = *opponents.local();
-    return Pair{play_game(game, openings[index], first, second, seed.child(2 * index)),
-                play_game(game, openings[index], second, first, seed.child(2 * index + 1))};
-  };
+MatchResult play_match(const Match& match, const records::OpeningSource& openings,
+                       const PairListener& on_pair, io::Journal* journal) {
+  Tally tally(match);
+  std::atomic<bool> decided = false;
   const auto count = [&](const Pair& pair) {
     tally.add(pair);
     if (on_pair) on_pair(pair, tally.result());
+    decided = match.test.sprt && tally.result().verdict() != Verdict::kUndecided;
   };
-  tbb::parallel_pipeline(
-      size_t{8} * tbb::this_task_arena::max_concurrency(),
-      tbb::make_filter<void, size_t>(tbb::filter_mode::serial_in_order, deal) &
-          tbb::make_filter<size_t, Pair>(tbb::filter_mode::parallel, play) &
-          tbb::make_filter<Pair, void>(tbb::filter_mode::serial_in_order, count));
-  return tally.result();
+
+  int64_t dealt = 0;
+  for (; journal != nullptr && dealt < match.pairs && !decided; ++dealt) {
+    const std::optional<std::string> stored = journal->read();
+    if (!stored || !openings()) break;
+    count(decode_pair(*match.game, *stored));
+  }
+
+  using Deal = std::pair<int64_t, records::Opening>;
+  const auto deal = [&](tbb::flow_control& flow) {
+    const auto opening = dealt < match.pairs && !decided ? openings() : std::nullopt;
+    if (opening) return Deal(dealt++, *opening);
+    flow.stop();
+    return Deal();
+  };
+  tbb::enumerable_thread_specific<PlayerPointer> candidates(match.candidate.make_player);
+  tbb::enumerable_thread_specific<PlayerPointer> opponents(match.opponent.make_player);
+  const auto play = [&](const Deal& next) {
+    if (decided) return Pair();
+    return play_pair(*match.game, next.second, *candidates.local(), *opponents.local(),
+                     match.seed.child(next.first), [&] { return decided.load(); });
+  };
+  // Pairs that were in play when the test ended do not count, or the threads would have a say.
+  const auto take = [&](const Pair& pair) {
+    if (decided) return;
+    if (journal != nullptr) journal->append(encode_pair(pair));
+    count(pair);
+  };
+  tbb::parallel_pipeline(size_t{8} * tbb::this_task_arena::max_concurrency(),
+                         tbb::make_filter<void, Deal>(tbb::filter_mode::serial_in_order, deal) &
+                             tbb::make_filter<Deal, Pair>(tbb::filter_mode::parallel, play) &
+                             tbb::make_filter<Pair, void>(tbb::filter_mode::serial_in_order, take));
+  MatchResult result = tally.result();
+  result.out_of_openings = !decided && dealt < match.pairs;
+  return result;
 }
 
 }  // namespace flipstone::arena

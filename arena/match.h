@@ -1,18 +1,49 @@
 #pragma once
 
 #include <functional>
-#include <span>
+#include <optional>
 #include <string>
+#include <vector>
 
+#include "arena/referee.h"
 #include "arena/statistics.h"
+#include "io/journal.h"
 #include "players/entrant.h"
+#include "records/openings.h"
 
 namespace flipstone::arena {
 
+/// What a match must show to pass, if anything.
+struct StrengthTest {
+  std::optional<Sprt> sprt{};
+  std::optional<double> min_score{};
+};
+
+struct Match {
+  std::shared_ptr<const Game> game;
+  players::Entrant candidate;
+  players::Entrant opponent;
+  /// An SPRT may end the match sooner, and so may the openings.
+  int64_t pairs = 0;
+  /// For the players' random moves.
+  Random seed{1};
+  StrengthTest test{};
+};
+
+struct Fault {
+  std::string player;
+  /// Counted from 1.
+  int64_t game = 0;
+  std::string reason;
+};
+
 /// From the candidate's side.
 struct MatchResult {
+  static constexpr size_t kMaxFaults = 20;
+
   std::string candidate;
   std::string opponent;
+  StrengthTest test{};
   int64_t wins = 0;
   int64_t draws = 0;
   int64_t losses = 0;
@@ -20,18 +51,21 @@ struct MatchResult {
   /// The games that black won, whoever played it.
   int64_t black_wins = 0;
   int64_t distinct_games = 0;
+  /// By either side, and the first few with their reasons.
   int64_t forfeits = 0;
-};
+  std::vector<Fault> faults{};
+  bool out_of_openings = false;
 
-/// One opening, played with the candidate as black and then as white.
-using Pair = std::array<records::GameRecord, 2>;
+  /// Unset without a test.
+  std::optional<Verdict> verdict() const;
+};
 
 /// Called after each pair, in the order of the openings, with the result so far.
 using PairListener = std::function<void(const Pair&, const MatchResult&)>;
 
 /// Plays a pair from each opening, in parallel. The thread count does not change the result.
-MatchResult play_match(const Game& game, const players::Entrant& candidate,
-                       const players::Entrant& opponent, std::span<const records::Opening> openings,
-                       Random seed, const PairListener& on_pair = {});
+/// The pairs that `journal` holds are counted rather than played, and new ones are added to it.
+MatchResult play_match(const Match& match, const records::OpeningSource& openings,
+                       const PairListener& on_pair = {}, io::Journal* journal = nullptr);
 
 }  // namespace flipstone::arena

@@ -24,12 +24,7 @@ double bisect(double inside, double outside, const Predicate& holds) {
   return (inside + outside) / 2;
 }
 
-}  // namespace
-
-int64_t pair_count(const Pentanomial& pairs) {
-  return std::accumulate(pairs.begin(), pairs.end(), int64_t{0});
-}
-
+/// The log-likelihood of the counts under the likeliest distribution whose mean is `score`.
 double profile_log_likelihood(const Pentanomial& pairs, double score) {
   // That distribution is the observed one over 1 + tilt * (outcome - score), for one tilt.
   const auto sum = [&](const auto& term) {
@@ -41,6 +36,12 @@ double profile_log_likelihood(const Pentanomial& pairs, double score) {
     return sum([&](double gap) { return gap / (1 + tried * gap); }) > 0;
   });
   return -sum([&](double gap) { return std::log1p(tilt * gap); });
+}
+
+}  // namespace
+
+int64_t pair_count(const Pentanomial& pairs) {
+  return std::accumulate(pairs.begin(), pairs.end(), int64_t{0});
 }
 
 Estimate estimate_score(const Pentanomial& pairs) {
@@ -58,6 +59,27 @@ Estimate estimate_score(const Pentanomial& pairs) {
 std::optional<double> elo_of(double score) {
   if (score <= 0 || score >= 1) return std::nullopt;
   return 400 * std::log10(score / (1 - score));
+}
+
+const char* name_of(Verdict verdict) {
+  return std::array{"pass", "undecided", "fail"}[static_cast<size_t>(verdict)];
+}
+
+double Sprt::llr(const Pentanomial& pairs) const {
+  if (pair_count(pairs) == 0) return 0;
+  const auto at = [&](double elo) {
+    return profile_log_likelihood(pairs, 1 / (1 + std::pow(10, -elo / 400)));
+  };
+  return at(elo1) - at(elo0);
+}
+
+double Sprt::lower() const { return std::log(beta / (1 - alpha)); }
+double Sprt::upper() const { return std::log((1 - beta) / alpha); }
+
+Verdict Sprt::verdict(const Pentanomial& pairs) const {
+  const double ratio = llr(pairs);
+  if (ratio >= upper()) return Verdict::kPass;
+  return ratio <= lower() ? Verdict::kFail : Verdict::kUndecided;
 }
 
 }  // namespace flipstone::arena

@@ -22,8 +22,25 @@ struct Estimate {
 /// interval, it stays inside [0, 1] and keeps its width on a sweep or on all draws.
 Estimate estimate_score(const Pentanomial& pairs);
 
-/// The log-likelihood of the counts under the likeliest distribution whose mean is `score`.
-double profile_log_likelihood(const Pentanomial& pairs, double score);
+/// From the best to the worst.
+enum class Verdict : uint8_t { kPass, kUndecided, kFail };
+
+const char* name_of(Verdict verdict);
+
+/// The generalised sequential probability ratio test of a lead of elo1 against one of elo0.
+struct Sprt {
+  double elo0 = 0;
+  double elo1 = 0;
+  /// The chance of a pass at elo0, and of a failure at elo1.
+  double alpha = 0.05;
+  double beta = 0.05;
+
+  /// The log-likelihood ratio, and the bounds at which it fails and passes.
+  double llr(const Pentanomial& pairs) const;
+  double lower() const;
+  double upper() const;
+  Verdict verdict(const Pentanomial& pairs) const;
+};
 
 /// Logistic Elo; unbounded, and so unset, at a score of 0 or 1.
 std::optional<double> elo_of(double score);

@@ -1,4 +1,5 @@
 #include "arena/summary.h"
+#include "io/text.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -12,7 +13,7 @@ nlohmann::ordered_json or_null(std::optional<double> number) {
   return number ? nlohmann::ordered_json(*number) : nlohmann::ordered_json();
 }
 
-std::string elo_text(double score) {
+std::string elo_number(double score) {
   const std::optional<double> elo = elo_of(score);
   if (!elo) return score > 0 ? "+inf" : "-inf";
   return fmt::format("{:+.0f}", *elo);
@@ -27,7 +28,7 @@ std::optional<double> black_share(const MatchResult& result) {
 
 nlohmann::ordered_json match_json(const MatchResult& result) {
   const Estimate estimate = estimate_score(result.pentanomial);
-  return {
+  nlohmann::ordered_json json = {
       {"candidate", result.candidate},
       {"opponent", result.opponent},
       {"pairs", pair_count(result.pentanomial)},
@@ -45,21 +46,62 @@ nlohmann::ordered_json match_json(const MatchResult& result) {
       {"distinct_games", result.distinct_games},
       {"forfeits", result.forfeits},
   };
+  for (const Fault& fault : result.faults)
+    json["faults"].push_back(
+        {{"player", fault.player}, {"game", fault.game}, {"reason", fault.reason}});
+  if (result.out_of_openings) json["out_of_openings"] = true;
+  if (result.test.min_score) json["min_score"] = *result.test.min_score;
+  if (const std::optional<Verdict> verdict = result.verdict()) json["verdict"] = name_of(*verdict);
+  if (const std::optional<Sprt>& sprt = result.test.sprt) {
+    json["sprt"] = {{"llr", sprt->llr(result.pentanomial)},
+                    {"lower", sprt->lower()},
+                    {"upper", sprt->upper()},
+                    {"verdict", name_of(sprt->verdict(result.pentanomial))},
+                    {"elo0", sprt->elo0},
+                    {"elo1", sprt->elo1}};
+  }
+  return json;
 }
 
 std::string match_text(const MatchResult& result) {
-  const Estimate estimate = estimate_score(result.pentanomial);
   std::string text = fmt::format(
       "{} against {}\n"
-      "  score  {}, Elo {} [{}, {}] (95% intervals)\n"
-      "  games  {} won, {} drawn, {} lost; {} distinct\n"
-      "  pairs  {}, from two losses to two wins: {}\n",
-      result.candidate, result.opponent, score_text(result.pentanomial), elo_text(estimate.score),
-      elo_text(estimate.low), elo_text(estimate.high), result.wins, result.draws, result.losses,
-      result.distinct_games, pair_count(result.pentanomial), fmt::join(result.pentanomial, " "));
-  if (const auto share = black_share(result))
-    text += fmt::format("  black  {:.1f}% of the wins\n", 100 * *share);
+      "  score  {}, Elo {} (95% intervals)\n"
+      "  games  {} won, {} drawn, {} lost; {} distinct{}\n"
+      "  pairs  {}, from two losses to two wins: {}\n"
+      "  black  {} of the wins\n",
+      io::printable(result.candidate), io::printable(result.opponent),
+      score_text(result.pentanomial), elo_text(result.pentanomial), result.wins, result.draws,
+      result.losses, result.distinct_games,
+      result.forfeits > 0 ? fmt::format(", {} forfeited", result.forfeits) : "",
+      pair_count(result.pentanomial), fmt::join(result.pentanomial, " "), black_share_text(result));
+  if (const std::optional<Verdict> verdict = result.verdict())
+    text += fmt::format("  test   {}: {}\n", test_text(result), name_of(*verdict));
   return text;
+}
+
+std::string elo_text(const Pentanomial& pairs) {
+  const Estimate estimate = estimate_score(pairs);
+  return fmt::format("{} [{}, {}]", elo_number(estimate.score), elo_number(estimate.low),
+                     elo_number(estimate.high));
+}
+
+std::string black_share_text(const MatchResult& result) {
+  const std::optional<double> share = black_share(result);
+  return share ? fmt::format("{:.1f}%", 100 * *share) : "none";
+}
+
+std::string test_text(const MatchResult& result) {
+  if (const std::optional<Sprt>& sprt = result.test.sprt) {
+    return fmt::format("SPRT [{}, {}], LLR {:.2f} ({:.2f}, {:.2f})", sprt->elo0, sprt->elo1,
+                       sprt->llr(result.pentanomial), sprt->lower(), sprt->upper());
+  }
+  return result.test.min_score ? fmt::format("at least {:g}%", 100 * *result.test.min_score) : "";
+}
+
+std::string fault_text(const Fault& fault) {
+  return fmt::format("{} forfeits game {}: {}", io::printable(fault.player), fault.game,
+                     fault.reason);
 }
 
 std::string score_text(const Pentanomial& pairs) {

@@ -15,4 +15,12 @@ std::string match_text(const MatchResult& result);
 /// Such as "88.1% [86.0, 90.0]".
 std::string score_text(const Pentanomial& pairs);
 
+/// Such as "+348 [+315, +382]".
+std::string elo_text(const Pentanomial& pairs);
+/// Black's share of the wins.
+std::string black_share_text(const MatchResult& result);
+/// The test and where it stands; empty without one.
+std::string test_text(const MatchResult& result);
+std::string fault_text(const Fault& fault);
+
 }  // namespace flipstone::arena

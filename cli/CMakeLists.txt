@@ -1,6 +1,6 @@
 add_executable(flipstone
-  analyze.cpp arena.cpp bench.cpp command.cpp engine.cpp export.cpp fit.cpp info.cpp main.cpp perft.cpp
-  progress.cpp selfplay.cpp train.cpp training_progress.cpp)
+  analyze.cpp arena.cpp bench.cpp command.cpp engine.cpp export.cpp fit.cpp info.cpp main.cpp
+  match_runner.cpp perft.cpp progress.cpp selfplay.cpp tournament.cpp train.cpp training_progress.cpp)
 target_link_libraries(flipstone PRIVATE flipstone::pipeline CLI11::CLI11 TBB::tbb)
 
 # The tournament program: no LibTorch, and its network beside it.

@@ -1,88 +1,66 @@
 #include <nlohmann/json.hpp>
 
 #include "arena/summary.h"
-#include "cli/command.h"
-#include "cli/progress.h"
-#include "io/files.h"
-#include "records/import.h"
-#include "records/openings.h"
+#include "cli/match_runner.h"
 
 namespace flipstone::cli {
 namespace {
 
-std::vector<records::Opening> choose_openings(const Game& game, const Arguments& arguments,
-                                              size_t pairs, Random seed) {
-  std::vector<records::Opening> openings;
-  if (arguments.has("--openings")) {
-    records::OpeningFile file = records::load_openings(game, arguments.text("--openings"));
-    for (const std::string& note : file.notes) fmt::print(stderr, "{}\n", note);
-    openings = std::move(file.openings);
-    seed.shuffle(openings);
-    openings.resize(std::min(pairs, openings.size()));
-  } else {
-    openings = records::OpeningGenerator(game, seed).take(pairs);
+void print_as_json(const std::vector<arena::SuiteEntry>& entries, bool is_list) {
+  if (!is_list) return print_json(arena::match_json(entries.front().result));
+  nlohmann::ordered_json json = {{"verdict", name_of(arena::suite_verdict(entries))}};
+  for (const arena::SuiteEntry& entry : entries) {
+    json["matches"].push_back({{"name", entry.name}, {"seconds", entry.seconds}});
+    json["matches"].back().update(arena::match_json(entry.result));
   }
-  if (openings.size() < pairs) {
-    fmt::print(stderr,
-               "The openings run out after {} of {} pairs; a repeat would be no new evidence\n",
-               openings.size(), pairs);
-  }
-  return openings;
+  print_json(json);
 }
 
 ExitCode run(const Arguments& arguments) {
-  const std::string candidate_text = arguments.text("--candidate");
-  const std::string opponent_text = arguments.text("--opponent", "baseline");
-  const auto game = chosen_game(arguments, {candidate_text, opponent_text});
-  const players::Entrant candidate = players::load_entrant(game, candidate_text);
-  const players::Entrant opponent = players::load_entrant(game, opponent_text);
-  const auto pairs = arguments.number<size_t>("--pairs", 200, 1, 10'000'000);
-  const Random seed(arguments.number<uint64_t>("--seed", 1, 0, UINT64_MAX));
-  const bool keep_games = arguments.has("--games-out");
-  if (keep_games) io::check_writable(arguments.text("--games-out"));
+  const std::string name = arguments.text("CONFIG", "arena");
+  const pipeline::Suite suite = pipeline::make_suite(
+      arguments.has("CONFIG") ? pipeline::load_settings(name) : std::vector<pipeline::Setting>(),
+      flag_settings(arguments,
+                    {"--game", "--size", "--rule", "--candidate", "--opponent", "--pairs",
+                     "--openings", "--seed", "--sprt", "--alpha", "--beta", "--min-score"}),
+      name);
+  for (const std::string& note : suite.notes) fmt::print(stderr, "{}\n", note);
+  check_outputs(arguments, {"--games-out", "--junit"}, {"CONFIG", "--openings"});
 
-  arena::MatchResult result;
-  std::string games;
-  with_threads(arguments, 0, [&] {
-    const std::vector<records::Opening> openings =
-        choose_openings(*game, arguments, pairs, seed.child(0));
-    ProgressBar bar;
-    const auto on_pair = [&](const arena::Pair& pair, const arena::MatchResult& so_far) {
-      if (keep_games)
-        games += records::move_list(*game, pair[0]) + records::move_list(*game, pair[1]);
-      if (!bar.due()) return;
-      const int64_t done = arena::pair_count(so_far.pentanomial);
-      const std::string status = fmt::format("pair {}/{}  {}", done, openings.size(),
-                                             arena::score_text(so_far.pentanomial));
-      bar.show(done, openings.size(), status);
-    };
-    result = arena::play_match(*game, candidate, opponent, openings, seed.child(1), on_pair);
-  });
+  const std::vector<arena::SuiteEntry> entries = play_matches(arguments, suite.matches);
 
-  if (keep_games) io::write_file(arguments.text("--games-out"), games);
   if (arguments.has("--json")) {
-    print_json(arena::match_json(result));
+    print_as_json(entries, suite.is_list);
   } else {
-    fmt::print("{}", arena::match_text(result));
+    fmt::print("{}", suite.is_list ? arena::suite_table(entries)
+                                   : arena::match_text(entries.front().result));
   }
-  return kDone;
+  if (arguments.has("--junit")) {
+    io::write_file(arguments.text("--junit"),
+                   arena::junit_xml(std::filesystem::path(name).stem().string(), entries));
+  }
+  const arena::Verdict verdict = arena::suite_verdict(entries);
+  if (verdict == arena::Verdict::kPass) return kDone;
+  return verdict == arena::Verdict::kFail ? kTestFailed : kTestUndecided;
 }
 
 }  // namespace
 
 Command arena_command() {
   return {
-      "arena", "Play a match over paired openings",
-      "--candidate models/reversi.safetensors,search=plain,depth=5 --opponent baseline --pairs 500",
-      with_game_options({
-          {"--candidate", "PLAYER", "The player whose score is reported", Option::Kind::kRequired},
+      "arena", "Play a match, a strength test or a suite of them",
+      "--candidate models/reversi.safetensors,search=plain,depth=5 --opponent baseline --sprt 0,50",
+      with_match_options({
+          {"CONFIG", "FILE", "A match or a suite, in YAML; flags replace its keys"},
+          {"--candidate", "PLAYER", "The player whose score is reported"},
           {"--opponent", "PLAYER", "Its opponent (default: baseline)"},
-          {"--pairs", "N", "Openings, each played with both colours (default: 200)"},
-          {"--openings", "FILE", "One opening a line (default: generated, balanced ones)"},
-          {"--seed", "N", "Chooses the openings and any random moves (default: 1)"},
-          {"--games-out", "FILE", "Write each game as a line of moves"},
-          threads_option(),
-          json_option(),
+          {"--pairs", "N",
+           "Openings, each played with both colours (default: 200; under --sprt at most 20000)"},
+          {"--sprt", "ELO0,ELO1", "Test whether the candidate leads by ELO1 rather than by ELO0"},
+          {"--alpha", "X", "That test's chance of a false pass (default: 0.05)"},
+          {"--beta", "X", "Its chance of a false failure (default: 0.05)"},
+          {"--min-score", "X", "Fail below this score, from 0 to 1"},
+          {"--junit", "FILE", "Write the verdicts as JUnit XML"},
       }),
       run};
 }

@@ -1,4 +1,5 @@
 #include "cli/command.h"
+#include "io/files.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -31,12 +32,7 @@ std::shared_ptr<const Game> chosen_game(const Arguments& arguments,
                                         const std::vector<std::string>& players) {
   Variant variant{io::lower_case(arguments.text("--game")), arguments.number("--size", 0, 1, 99),
                   arguments.text("--rule")};
-  for (const std::string& player : players) {
-    const std::optional<Variant> trained = players::variant_of(player);
-    if (!trained || (!variant.game.empty() && variant.game != trained->game)) continue;
-    variant = {trained->game, variant.size > 0 ? variant.size : trained->size,
-               variant.rule.empty() ? trained->rule : variant.rule};
-  }
+  for (const std::string& player : players) players::complete_variant(variant, player);
   if (variant.game.empty()) throw Error("--game is needed: {}", fmt::join(game_names(), " or "));
   at_place("--game", [&] { io::parse_choice(variant.game, game_names()); });
   return make_game(variant);
@@ -47,6 +43,22 @@ void with_threads(const Arguments& arguments, int fallback, const std::function<
   if (threads == 0) threads = tbb::this_task_arena::max_concurrency();
   const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
   tbb::task_arena(threads).execute(work);
+}
+
+void check_outputs(const Arguments& arguments, const std::vector<std::string>& outputs,
+                   const std::vector<std::string>& inputs) {
+  for (const std::string& flag : outputs) {
+    if (!arguments.has(flag)) continue;
+    const std::string out = arguments.text(flag);
+    io::check_writable(out);
+    for (const std::string& input : inputs) {
+      for (const std::string& path : arguments.all(input)) {
+        if (std::error_code missing;
+            std::filesystem::equivalent(players::network_file(path), out, missing))
+          throw Error("{}: {} is one of the inputs", flag, out);
+      }
+    }
+  }
 }
 
 void print_json(const nlohmann::ordered_json& json) {

@@ -12,7 +12,7 @@
 
 namespace flipstone::cli {
 
-enum ExitCode : uint8_t { kDone = 0, kFault = 2 };
+enum ExitCode : uint8_t { kDone = 0, kTestFailed = 1, kFault = 2, kTestUndecided = 3 };
 
 /// An argument of a command. A name without dashes is positional.
 struct Option {
@@ -66,6 +66,7 @@ Command fit_command();
 Command info_command();
 Command perft_command();
 Command selfplay_command();
+Command tournament_command();
 Command train_command();
 
 Option json_option();
@@ -79,6 +80,10 @@ std::shared_ptr<const Game> chosen_game(const Arguments& arguments,
 
 /// Runs `work` on the threads that --threads asks for, else on `fallback`; 0 is every core.
 void with_threads(const Arguments& arguments, int fallback, const std::function<void()>& work);
+
+/// Throws unless the files of the `outputs` flags can be written, and are none of the `inputs`.
+void check_outputs(const Arguments& arguments, const std::vector<std::string>& outputs,
+                   const std::vector<std::string>& inputs);
 
 void print_json(const nlohmann::ordered_json& json);
 

@@ -1,4 +1,5 @@
 #include <iostream>
+#include "players/nboard_server.h"
 
 #include "cli/command.h"
 #include "players/entrant.h"
@@ -12,14 +13,13 @@ ExitCode run(const Arguments& arguments) {
   const std::string spec = arguments.text("--player");
   const auto game = chosen_game(arguments, {spec});
   const std::string protocol =
-      io::lower_case(arguments.text("--protocol", game->defaults().protocol));
-  if (protocol != game->defaults().protocol) {
-    throw Error("--protocol: {} is played over {}, not {}", game->variant().game,
-                game->defaults().protocol, io::quote(protocol));
-  }
+      io::lower_case(arguments.text("--protocol", game->defaults().protocols.front()));
+  at_place("--protocol", [&] { game->check_protocol(protocol); });
   const players::Entrant entrant = players::load_entrant(game, spec);
   if (protocol == "gtp") {
     players::serve_gtp(*game, *entrant.make_player(), std::cin, std::cout);
+  } else if (protocol == "nboard") {
+    players::serve_nboard(*game, *entrant.make_player(), std::cin, std::cout);
   } else {
     players::serve_gomocup(game->variant(), players::parse_spec(spec), std::cin, std::cout);
   }
@@ -33,7 +33,7 @@ Command engine_command() {
           "--player models/reversi.safetensors,ms=500",
           with_game_options({
               {"--player", "PLAYER", "Who plays", Option::Kind::kRequired},
-              {"--protocol", "NAME", "gtp for reversi, gomocup for gomoku (the defaults)"},
+              {"--protocol", "NAME", "gtp (the default) or nboard for reversi; gomocup for gomoku"},
           }),
           run};
 }

@@ -12,10 +12,7 @@ ExitCode run(const Arguments& arguments) {
   const std::string source = arguments.text("MODEL");
   const std::string out = arguments.text("--out");
   const network::Model model = players::load_network(source);
-  if (std::error_code missing;
-      std::filesystem::equivalent(players::network_file(source), out, missing)) {
-    throw Error("--out: {} is the model itself", out);
-  }
+  check_outputs(arguments, {"--out"}, {"MODEL"});
   io::write_file(out, json ? network::model_json(model) : network::encode_model(model));
   return kDone;
 }

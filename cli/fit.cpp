@@ -32,12 +32,9 @@ pipeline::Config chosen_config(const Arguments& arguments) {
                                arguments.text("--config", "fit"));
 }
 
-records::Imported read_files(const Game& game, const std::vector<std::string>& paths,
-                             const std::string& out) {
+records::Imported read_files(const Game& game, const std::vector<std::string>& paths) {
   records::Imported all;
   for (const std::string& path : paths) {
-    if (std::error_code missing; std::filesystem::equivalent(path, out, missing))
-      throw Error("--out: {} is one of the inputs", out);
     records::Imported file = records::import_games(game, path);
     for (const std::string& reason : file.reasons) fmt::print(stderr, "skipped {}\n", reason);
     if (file.skipped > file.reasons.size())
@@ -45,6 +42,7 @@ records::Imported read_files(const Game& game, const std::vector<std::string>& p
     all.skipped += file.skipped;
     std::ranges::move(file.games, std::back_inserter(all.games));
   }
+  if (paths.empty()) throw Error("FILE is required");
   if (all.games.empty())
     throw Error("the files hold no finished game of {}", game.variant().describe());
   return all;
@@ -58,8 +56,8 @@ std::string losses_text(const train::Losses& losses) {
 ExitCode run(const Arguments& arguments) {
   const pipeline::Config config = chosen_config(arguments);
   const std::string out = arguments.text("--out");
-  io::check_writable(out);
-  records::Imported imported = read_files(*make_game(config.variant), arguments.all("FILE"), out);
+  check_outputs(arguments, {"--out"}, {"FILE", "--config"});
+  records::Imported imported = read_files(*make_game(config.variant), arguments.all("FILE"));
   const size_t games = imported.games.size();
 
   pipeline::FitResult result;

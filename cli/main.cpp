@@ -31,14 +31,15 @@ void add_command(CLI::App& app, const Command& command) {
     added->required(option.kind == Option::Kind::kRequired);
     if (option.kind != Option::Kind::kRepeated) continue;
     added->take_all();
-    if (added->get_positional()) added->expected(1, -1)->allow_extra_args()->required();
+    if (added->get_positional()) added->expected(1, -1)->allow_extra_args();
   }
 }
 
 int run(int argc, char** argv) {
   const std::vector<Command> commands = {
-      train_command(), arena_command(),  analyze_command(), engine_command(), selfplay_command(),
-      fit_command(),   export_command(), info_command(),    perft_command(),  bench_command(),
+      train_command(),  arena_command(),    tournament_command(), analyze_command(),
+      engine_command(), selfplay_command(), fit_command(),        export_command(),
+      info_command(),   perft_command(),    bench_command(),
   };
   CLI::App app("Self-play training and evaluation for board games", "flipstone");
   app.set_version_flag("--version", "flipstone " FLIPSTONE_VERSION);

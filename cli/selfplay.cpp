@@ -7,8 +7,8 @@
 #include "cli/command.h"
 #include "cli/progress.h"
 #include "io/files.h"
+#include "records/export.h"
 #include "records/game_file.h"
-#include "records/import.h"
 
 namespace flipstone::cli {
 namespace {
@@ -60,7 +60,8 @@ ExitCode run(const Arguments& arguments) {
 
   std::string bytes;
   if (io::lower_case(out).ends_with(".txt")) {
-    for (const records::GameRecord& record : games) bytes += records::move_list(*game, record);
+    for (const records::GameRecord& record : games)
+      bytes += records::move_list(*game, record) + "\n";
   } else {
     bytes = records::encode_games(*game, games);
   }

@@ -103,16 +103,35 @@ void check_writable(const fs::path& path) {
   if (!fs::is_other(path) && ::access(folder_of(path).c_str(), W_OK) != 0) fail(path, "write");
 }
 
-FolderLock::FolderLock(const fs::path& folder)
-    : descriptor_(::open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)) {
-  if (descriptor_ < 0) fail(folder, "open");
-  if (::flock(descriptor_, LOCK_EX | LOCK_NB) == 0) return;
-  const int code = errno;
-  ::close(descriptor_);
-  if (code == EWOULDBLOCK) throw Error("{}: another process is using it", folder.string());
-  fail(folder, "lock", code);
+const fs::path& make_folder(const fs::path& path) {
+  std::error_code problem;
+  fs::create_directories(path, problem);
+  if (problem) fail(path, "make the folder", problem.value());
+  return path;
 }
 
-FolderLock::~FolderLock() { ::close(descriptor_); }
+Appender::Appender(fs::path path, size_t keep)
+    : path_(std::move(path)),
+      file_(::open(path_.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666)) {
+  if (file_.get() < 0 ||
+      (!fs::is_other(path_) && ::ftruncate(file_.get(), static_cast<off_t>(keep)) != 0))
+    fail(path_, "write");
+}
+
+void Appender::write(std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t count = ::write(file_.get(), bytes.data(), bytes.size());
+    if (count < 0) fail(path_, "write");
+    bytes.remove_prefix(count);
+  }
+}
+
+FolderLock::FolderLock(const fs::path& folder)
+    : folder_(::open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)) {
+  if (folder_.get() < 0) fail(folder, "open");
+  if (::flock(folder_.get(), LOCK_EX | LOCK_NB) == 0) return;
+  if (errno == EWOULDBLOCK) throw Error("{}: another process is using it", folder.string());
+  fail(folder, "lock");
+}
 
 }  // namespace flipstone::io

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include "io/descriptor.h"
 
 namespace flipstone::io {
 
@@ -28,17 +29,30 @@ void check_writable(const std::filesystem::path& path);
 /// What write_file appends to a name until the file is whole.
 inline constexpr std::string_view kPartialSuffix = ".partial";
 
+/// Makes the folder and its parents, if need be. Returns `path`.
+const std::filesystem::path& make_folder(const std::filesystem::path& path);
+
+/// Writes a file piece by piece. Each piece outlives the process, though not a power cut.
+class Appender {
+ public:
+  /// Cuts the file to its first `keep` bytes.
+  Appender(std::filesystem::path path, size_t keep);
+
+  void write(std::string_view bytes);
+
+ private:
+  std::filesystem::path path_;
+  Descriptor file_;
+};
+
 /// Holds an exclusive lock on a folder until it is destroyed or the process ends.
 class FolderLock {
  public:
   /// Throws if another process holds the lock.
   explicit FolderLock(const std::filesystem::path& folder);
-  ~FolderLock();
-  FolderLock(const FolderLock&) = delete;
-  FolderLock& operator=(const FolderLock&) = delete;
 
  private:
-  int descriptor_;
+  Descriptor folder_;
 };
 
 }  // namespace flipstone::io

@@ -1,4 +1,5 @@
 #include "io/text.h"
+#include <nlohmann/json.hpp>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -58,10 +59,44 @@ std::vector<std::string_view> words(std::string_view text, std::string_view sepa
   return pieces;
 }
 
+std::string printable(std::string_view text) {
+  using Json = nlohmann::json;
+  std::string plain(text);
+  std::ranges::replace_if(plain, [](unsigned char byte) { return byte < ' ' || byte == 127; }, '?');
+  if (std::ranges::all_of(plain, [](unsigned char byte) { return byte < 128; })) return plain;
+  return Json::parse(Json(plain).dump(-1, ' ', false, Json::error_handler_t::replace));
+}
+
+std::string escape_markup(std::string_view text) {
+  std::string escaped;
+  for (const std::string_view line : split(text, "\n")) {
+    for (const char letter : printable(line)) {
+      const bool special = std::string_view("&<>\"'").find(letter) != std::string_view::npos;
+      escaped += special ? fmt::format("&#{};", static_cast<int>(letter)) : std::string(1, letter);
+    }
+    escaped += '\n';
+  }
+  escaped.pop_back();
+  return escaped;
+}
+
+std::string table(const std::vector<std::vector<std::string>>& rows) {
+  std::vector<size_t> widths(rows.front().size());
+  for (const auto& row : rows) {
+    for (size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
+  }
+  std::string text;
+  for (const auto& row : rows) {
+    for (size_t i = 0; i < row.size(); ++i)
+      text += fmt::format("{:{}}  ", printable(row[i]), widths[i]);
+    text.replace(text.find_last_not_of(' ') + 1, std::string::npos, "\n");
+  }
+  return text;
+}
+
 std::string quote(std::string_view text) {
-  std::string shown(text.substr(0, kLongestQuote));
-  std::ranges::replace_if(shown, [](unsigned char byte) { return byte < ' ' || byte == 127; }, '?');
-  return fmt::format("\"{}{}\"", shown, text.size() > kLongestQuote ? "..." : "");
+  return fmt::format("\"{}{}\"", printable(text.substr(0, kLongestQuote)),
+                     text.size() > kLongestQuote ? "..." : "");
 }
 
 std::string nearest(std::string_view word, const std::vector<std::string>& candidates) {

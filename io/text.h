@@ -19,6 +19,15 @@ std::vector<std::string_view> split(std::string_view text, std::string_view sepa
 /// The same without the empty pieces.
 std::vector<std::string_view> words(std::string_view text, std::string_view separators = " \t");
 
+/// Valid UTF-8 without control characters. A placeholder stands for whatever is not.
+std::string printable(std::string_view text);
+
+/// Text that stays text in XML and HTML, between tags or inside quotes.
+std::string escape_markup(std::string_view text);
+
+/// Rows as lines, with their columns aligned.
+std::string table(const std::vector<std::vector<std::string>>& rows);
+
 /// The user's text for a message: in quotes, cut short, and free of control characters.
 std::string quote(std::string_view text);
 

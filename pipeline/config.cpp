@@ -105,8 +105,8 @@ void declare_phase(Schema& keys, const std::string& at, Phase& phase) {
 void declare_arena(Schema& keys, ArenaConfig& config, const std::shared_ptr<const Game>& game) {
   const auto check_player = [game](const std::string& text) {
     players::load_entrant(game, text);
-    if (players::parse_spec(text).limits.ms > 0)
-      throw Error("a limit in ms would make the run unrepeatable");
+    if (const players::Spec spec = players::parse_spec(text); spec.limits.ms > 0 || spec.clock)
+      throw Error("a limit in ms or a clock would make the run unrepeatable");
   };
   keys.texts("arena.opponents", config.opponents, "a list of players", check_player,
              "Each checkpoint meets these; the first picks the best.");
@@ -117,7 +117,13 @@ void declare_arena(Schema& keys, ArenaConfig& config, const std::shared_ptr<cons
   keys.number("arena.pairs", config.pairs, 1, 100'000,
               "Pairs of games per checkpoint and opponent.");
   keys.flag("arena.gate", config.gate,
-            "Self-play uses the last checkpoint that clearly beat its forerunner.");
+            "Self-play uses the last checkpoint that passed an SPRT against its forerunner.");
+  keys.interval(
+      "arena.gate_sprt", [&](double elo0, double elo1) { config.gate_sprt = {elo0, elo1}; },
+      [&] { return fmt::format("[{}, {}]", config.gate_sprt.elo0, config.gate_sprt.elo1); },
+      "The bounds of that test.");
+  keys.number("arena.gate_pairs", config.gate_pairs, 1, 100'000,
+              "Its most pairs. An undecided test is no pass.");
   keys.number("arena.final_depth", config.final_depth, 1, search::kMaxDepth,
               "The depth of the final match.");
   keys.number("arena.final_pairs", config.final_pairs, 1, 100'000,
@@ -169,15 +175,6 @@ Config default_config(const Game& game) {
   return config;
 }
 
-/// The place of the last setting of any of the keys, which a conflict between them is laid to.
-std::string place_of(const std::vector<Setting>& settings, const std::vector<std::string>& keys,
-                     std::string place) {
-  for (const Setting& setting : settings) {
-    if (std::ranges::count(keys, setting.key) > 0) place = setting.place;
-  }
-  return place;
-}
-
 /// The game comes first, since the other keys' defaults and choices depend on it.
 std::shared_ptr<const Game> find_game(const std::vector<Setting>& settings,
                                       const std::string& name) {
@@ -227,30 +224,6 @@ void check_phase(const Phase& phase, const std::string& at, const Game& game, bo
           "this architecture has no policy head");
 }
 
-bool is_of_a_phase(const Setting& setting) { return setting.key.starts_with("phases."); }
-
-/// Phases are numbered from 0 without a gap, and each must give its length.
-size_t count_phases(const std::vector<Setting>& settings) {
-  std::map<size_t, std::string> places;
-  for (const Setting& setting : settings | std::views::filter(is_of_a_phase)) {
-    const auto index = io::to_number<size_t>(io::split(setting.key, ".")[1]);
-    if (!index || *index >= kMaxPhases) {
-      throw Error("{}: phases: expected a list of at most {} sections, each starting with \"-\"",
-                  setting.place, kMaxPhases);
-    }
-    places.emplace(*index, setting.place);
-  }
-  for (const auto& [index, place] : places) {
-    if (index > 0 && !places.contains(index - 1))
-      throw Error("{}: there is no phase {} before phase {}", place, index - 1, index);
-    if (places.contains(index + 1) &&
-        place_of(settings, {phase_prefix(index) + "generations"}, "").empty()) {
-      throw Error("{}: every phase but the last needs \"generations\"", place);
-    }
-  }
-  return places.size();
-}
-
 }  // namespace
 
 std::pair<const Phase&, int> Config::phase_of(int generation) const {
@@ -266,16 +239,20 @@ Config make_config(const std::vector<Setting>& settings, const std::string& name
   const auto game = find_game(settings, name);
   Config config = default_config(*game);
   const Schema job_keys = declare(config);
-  for (const Setting& setting : settings) {
-    if (setting.key == "phases" && !setting.values.empty())
-      throw Error("{}: phases: expected a list of sections", setting.place);
-    if (setting.key != "phases" && !is_of_a_phase(setting)) job_keys.apply(setting);
-  }
+  const Sections sections = split_sections(settings, "phases", kMaxPhases);
+  for (const Setting& setting : sections.rest) job_keys.apply(setting);
   config.variant = game->variant();
-  config.phases.assign(count_phases(settings), config.base);
+  config.phases.assign(sections.items.size(), config.base);
   const Schema all_keys = declare(config);
-  for (const Setting& setting : settings | std::views::filter(is_of_a_phase))
-    all_keys.apply(setting);
+  for (size_t i = 0; i < sections.items.size(); ++i) {
+    for (Setting setting : sections.items[i]) {
+      setting.key.insert(0, phase_prefix(i));
+      all_keys.apply(setting);
+    }
+    if (i + 1 < sections.items.size() && place_of(sections.items[i], {"generations"}, "").empty())
+      throw Error("{}: every phase but the last needs \"generations\"",
+                  sections.items[i].front().place);
+  }
 
   const std::string hidden_place = place_of(settings, {"network.hidden"}, "");
   if (hidden_place.empty()) config.network = train::usual_shape(config.network.architecture);

@@ -4,6 +4,7 @@
 #include <memory>
 #include <string>
 #include <vector>
+#include "arena/statistics.h"
 
 #include "pipeline/settings.h"
 #include "selfplay/selfplay.h"
@@ -45,6 +46,8 @@ struct ArenaConfig {
   int final_depth = 0;
   int final_pairs = 500;
   bool gate = false;
+  arena::Sprt gate_sprt{0, 40};
+  int gate_pairs = 1000;
 };
 
 /// A training job. config.cpp declares what each field means.

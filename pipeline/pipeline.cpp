@@ -153,13 +153,17 @@ class Pipeline {
   arena::MatchResult meet_forerunner(int generation, int forerunner) const {
     const Random random = seed(Stream::kGate).child(generation);
     const int depth = config_.arena.depth;
-    return arena::play_match(
-        *game_, arena_entrant(latest_, depth), arena_entrant(checkpoint(forerunner), depth),
-        records::OpeningGenerator(*game_, random).take(config_.arena.pairs), random);
+    return arena::play_match({game_,
+                              arena_entrant(latest_, depth),
+                              arena_entrant(checkpoint(forerunner), depth),
+                              config_.arena.gate_pairs,
+                              random,
+                              {config_.arena.gate_sprt}},
+                             records::generated_openings(*game_, random));
   }
 
-  std::vector<arena::MatchResult> meet_opponents(const network::Model& model, int depth,
-                                                 std::span<const records::Opening> openings) const {
+  std::vector<arena::MatchResult> meet_opponents(
+      const network::Model& model, int depth, const std::vector<records::Opening>& openings) const {
     const players::Entrant candidate = arena_entrant(model, depth);
     std::vector<arena::MatchResult> matches;
     for (const std::string& text : config_.arena.opponents) {
@@ -167,8 +171,9 @@ class Pipeline {
       if (opponent.searches && !players::parse_spec(text).limits.any()) {
         opponent = players::load_entrant(game_, fmt::format("{},depth={}", text, depth));
       }
-      matches.push_back(
-          arena::play_match(*game_, candidate, opponent, openings, seed(Stream::kArena)));
+      matches.push_back(arena::play_match(
+          {game_, candidate, opponent, std::ssize(openings), seed(Stream::kArena)},
+          records::listed_openings(openings)));
     }
     return matches;
   }
@@ -181,7 +186,7 @@ class Pipeline {
     state.seconds += report.seconds;
     state.window_generations = window_.generations();
     state.playing_generation = state.accepted_generation;
-    if (!report.gate || arena::estimate_score(report.gate->pentanomial).low > 0.5)
+    if (!report.gate || report.gate->verdict() == arena::Verdict::kPass)
       state.accepted_generation = generation;
     // The top score of many noisy ones is partly luck, so the newest checkpoint counts as the
     // best unless it is clearly below that.

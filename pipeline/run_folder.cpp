@@ -18,11 +18,8 @@ constexpr const char* kConfig = "config.yaml";
 constexpr const char* kMetrics = "metrics.jsonl";
 constexpr size_t kMaxMetricsBytes = 2048 * io::kMebibyte;
 
-const fs::path& made(const fs::path& folder) {
-  std::error_code problem;
-  fs::create_directories(folder, problem);
-  if (problem) throw Error("{}: cannot make the folder: {}", folder.string(), problem.message());
-  return folder;
+fs::path checkpoint_in(const fs::path& folder, int generation) {
+  return folder / fmt::format("checkpoints/{:06}.safetensors", generation);
 }
 
 RunState read_state(const fs::path& path) {
@@ -78,7 +75,8 @@ std::string metrics_line(const GenerationReport& report) {
 
 }  // namespace
 
-RunFolder::RunFolder(const fs::path& path, const Config& config) : path_(path), lock_(made(path)) {
+RunFolder::RunFolder(const fs::path& path, const Config& config)
+    : path_(path), lock_(io::make_folder(path)) {
   if (fs::exists(path_ / kState)) {
     state_ = read_state(path_ / kState);
     if (state_.generation == 0) return;
@@ -95,9 +93,7 @@ RunFolder::RunFolder(const fs::path& path, const Config& config) : path_(path), 
   write_state();
 }
 
-fs::path RunFolder::checkpoint(int generation) const {
-  return path_ / fmt::format("checkpoints/{:06}.safetensors", generation);
-}
+fs::path RunFolder::checkpoint(int generation) const { return checkpoint_in(path_, generation); }
 
 fs::path RunFolder::games(int generation) const {
   return path_ / fmt::format("games/{:06}.games", generation);
@@ -108,7 +104,8 @@ fs::path RunFolder::optimizer(int generation) const {
 }
 
 void RunFolder::recover(const Config& config) const {
-  for (const fs::path& file : {checkpoint(0), games(0), optimizer(0)}) made(file.parent_path());
+  for (const fs::path& file : {checkpoint(0), games(0), optimizer(0)})
+    io::make_folder(file.parent_path());
   io::write_file(path_ / kConfig, resolved_yaml(config));
 
   const fs::path metrics_path = path_ / kMetrics;
@@ -156,6 +153,17 @@ void RunFolder::publish_models() const {
   };
   publish(state_.generation, "latest.safetensors");
   publish(state_.best_generation, "best.safetensors");
+}
+
+std::vector<std::pair<int, fs::path>> stored_checkpoints(const fs::path& folder) {
+  std::vector<std::pair<int, fs::path>> files;
+  const int newest = read_state(folder / kState).generation;
+  for (int generation = 1; generation <= newest; ++generation) {
+    if (fs::path file = checkpoint_in(folder, generation); fs::exists(file))
+      files.emplace_back(generation, std::move(file));
+  }
+  if (files.empty()) throw Error("{}: holds no checkpoint yet", folder.string());
+  return files;
 }
 
 }  // namespace flipstone::pipeline

@@ -38,4 +38,9 @@ class RunFolder {
   RunState state_;
 };
 
+/// The generation and the file of each checkpoint of a run, which may be going on. Throws if there
+/// is none.
+std::vector<std::pair<int, std::filesystem::path>> stored_checkpoints(
+    const std::filesystem::path& folder);
+
 }  // namespace flipstone::pipeline

@@ -106,10 +106,27 @@ void Schema::texts(const std::string& name, std::vector<std::string>& field,
   keys_.push_back({name, help, range, set, get});
 }
 
+void Schema::interval(const std::string& name, const std::function<void(double, double)>& set,
+                      std::function<std::string()> get, const std::string& help) {
+  static constexpr const char* kRange = "two Elo differences, the lower first";
+  const auto set_both = [set](const Setting& setting) {
+    const std::string text = fmt::format("{}", fmt::join(setting.values, ","));
+    std::vector<double> bounds;
+    for (const std::string_view word : io::words(text, ", []"))
+      bounds.push_back(io::parse_number(word, -2000.0, 2000.0));
+    if (bounds.size() != 2 || bounds[0] >= bounds[1])
+      throw Error("expected {}, found {}", kRange, io::quote(text));
+    set(bounds[0], bounds[1]);
+  };
+  keys_.push_back({name, help, kRange, set_both, std::move(get)});
+}
+
 void Schema::apply(const Setting& setting) const {
   for (const Key& key : keys_) {
     if (key.name == setting.key) {
-      at_place(fmt::format("{}: {}", setting.place, key.name), [&] { key.set(setting); });
+      const bool is_flag = setting.place.starts_with("--") && setting.place != "--set";
+      at_place(is_flag ? setting.place : fmt::format("{}: {}", setting.place, key.name),
+               [&] { key.set(setting); });
       return;
     }
     if (key.name.starts_with(setting.key + ".")) {

@@ -58,6 +58,13 @@ class Schema {
   void texts(const std::string& name, std::vector<std::string>& field, const std::string& range,
              const Check& check, const std::string& help);
 
+  /// Two Elo differences, the lower first: a list, or text with a comma.
+  void interval(const std::string& name, const std::function<void(double, double)>& set,
+                std::function<std::string()> get, const std::string& help);
+  /// Any other key of one plain value.
+  void scalar(const std::string& name, const std::string& help, const std::string& range,
+              const Check& set, std::function<std::string()> get);
+
   /// Throws, with the place and the nearest key, if the setting is wrong.
   void apply(const Setting& setting) const;
 
@@ -67,8 +74,6 @@ class Schema {
 
  private:
   static std::string either(const std::vector<std::string>& choices);
-  void scalar(const std::string& name, const std::string& help, const std::string& range,
-              const Check& set, std::function<std::string()> get);
   std::string nearest_key(const std::string& name) const;
 
   std::vector<Key> keys_;

@@ -1,4 +1,5 @@
 #include "pipeline/settings.h"
+#include <algorithm>
 
 #include <yaml-cpp/yaml.h>
 
@@ -121,6 +122,41 @@ std::string yaml_string(const std::string& text) {
   YAML::Emitter emitter;
   emitter << YAML::DoubleQuoted << text;
   return emitter.c_str();
+}
+
+std::string place_of(const std::vector<Setting>& settings, const std::vector<std::string>& keys,
+                     std::string place) {
+  for (const Setting& setting : settings) {
+    if (std::ranges::count(keys, setting.key) > 0) place = setting.place;
+  }
+  return place;
+}
+
+Sections split_sections(const std::vector<Setting>& settings, const std::string& list,
+                        size_t max_items) {
+  Sections sections;
+  for (Setting setting : settings) {
+    const std::vector<std::string_view> parts = io::split(setting.key, ".");
+    if (parts[0] != list) {
+      sections.rest.push_back(std::move(setting));
+      continue;
+    }
+    if (parts.size() == 1 && setting.values.empty()) continue;
+    const auto index = parts.size() > 2 ? io::to_number<size_t>(parts[1]) : std::nullopt;
+    if (!index || *index >= max_items) {
+      throw Error("{}: {}: expected a list of at most {} sections, each starting with \"-\"",
+                  setting.place, list, max_items);
+    }
+    setting.key.erase(0, list.size() + parts[1].size() + 2);
+    sections.items.resize(std::max(sections.items.size(), *index + 1));
+    sections.items[*index].push_back(std::move(setting));
+  }
+  for (size_t i = 0; i < sections.items.size(); ++i) {
+    if (sections.items[i].empty())
+      throw Error("{}: {}: there is no item {} before this one",
+                  sections.items.back().front().place, list, i);
+  }
+  return sections;
 }
 
 }  // namespace flipstone::pipeline

@@ -27,4 +27,18 @@ std::vector<Setting> parse_override(const std::string& text);
 /// `text` as a YAML value.
 std::string yaml_string(const std::string& text);
 
+/// The place of the last setting of any of the keys, or else `place`.
+std::string place_of(const std::vector<Setting>& settings, const std::vector<std::string>& keys,
+                     std::string place);
+
+struct Sections {
+  /// The settings of each item of the list, without its name and number in their keys.
+  std::vector<std::vector<Setting>> items;
+  std::vector<Setting> rest;
+};
+
+/// Takes apart a list of sections. Throws if `list` is anything else, or longer than `max_items`.
+Sections split_sections(const std::vector<Setting>& settings, const std::string& list,
+                        size_t max_items);
+
 }  // namespace flipstone::pipeline

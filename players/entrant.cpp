@@ -1,4 +1,7 @@
 #include "players/entrant.h"
+#include "io/bytes.h"
+#include "players/clock.h"
+#include "players/external.h"
 
 #include <algorithm>
 #include <filesystem>
@@ -38,12 +41,6 @@ class RulePlayer final : public Player {
   Game::SimplePlayer rule_;
 };
 
-/// The tighter of two limits, of which 0 is none.
-template <class Number>
-Number tighter(Number a, Number b) {
-  return a == 0 || b == 0 ? a + b : std::min(a, b);
-}
-
 class SearchPlayer final : public Player {
  public:
   /// If `clock_replaces_limits`, the limits of `options` only stand in for a missing clock.
@@ -56,12 +53,13 @@ class SearchPlayer final : public Player {
   void new_game(Random /*random*/) override { searcher_.clear(); }
 
   records::Ply choose(const records::LiveGame& live, const search::Limits& imposed) override {
-    const search::Limits own = imposed.any() && clock_replaces_limits_ ? search::Limits{} : limits_;
-    const search::Limits limits{tighter(own.depth, imposed.depth),
-                                tighter(own.nodes, imposed.nodes), tighter(own.ms, imposed.ms)};
-    const search::Result result = searcher_.search(live.board(), limits);
+    const search::Result result = searcher_.search(live.board(), limits(imposed));
     visits_ = records::visit_shares(result);
     return records::Ply::searched(result.best, result.score);
+  }
+
+  search::Limits limits(const search::Limits& imposed) const override {
+    return imposed.any() && clock_replaces_limits_ ? imposed : limits_.and_also(imposed);
   }
 
   std::span<const records::Visit> visits() const override { return visits_; }
@@ -122,6 +120,23 @@ network::Model load_source(const Spec& spec) {
   return load_network(spec.source);
 }
 
+Entrant own_entrant(const Game& game, const Spec& spec) {
+  if (spec.timeout) throw Error("timeout is for other programs; use ms or tc");
+  if (!is_built_in(spec)) {
+    const network::Model model = load_source(spec);
+    Entrant entrant = network_entrant(game, model, spec);
+    entrant.identity = fmt::format("{:08x}", io::checksum(network::encode_model(model)));
+    return entrant;
+  }
+  const std::string source = io::lower_case(spec.source);
+  if (source == "baseline") return search_entrant(game, game.baseline(), spec, false);
+  if (source == "random")
+    return {spec.name, false, [] { return std::make_unique<RandomPlayer>(); }};
+  const Game::SimplePlayer rule = game.simple_players()[source];
+  if (!rule) throw Error("does not play {}", game.variant().game);
+  return {spec.name, false, [rule] { return std::make_unique<RulePlayer>(rule); }};
+}
+
 template <class Action>
 auto for_player(std::string_view text, const Action& action) {
   return at_place("player " + io::quote(text), action);
@@ -134,14 +149,16 @@ Entrant load_entrant(const std::shared_ptr<const Game>& game, std::string_view t
 }
 
 Entrant load_entrant(const std::shared_ptr<const Game>& game, const Spec& spec) {
-  if (!is_built_in(spec)) return network_entrant(*game, load_source(spec), spec);
-  const std::string source = io::lower_case(spec.source);
-  if (source == "baseline") return search_entrant(*game, game->baseline(), spec, false);
-  if (source == "random")
-    return {spec.name, false, [] { return std::make_unique<RandomPlayer>(); }};
-  const Game::SimplePlayer rule = game->simple_players()[source];
-  if (!rule) throw Error("does not play {}", game->variant().game);
-  return {spec.name, false, [rule] { return std::make_unique<RulePlayer>(rule); }};
+  Entrant entrant = is_external(spec) ? external_entrant(game, spec) : own_entrant(*game, spec);
+  const Clock clock = spec.clock.value_or(Clock());
+  entrant.identity = fmt::format(
+      "{} {} {} {} {} {} {} {} {}+{} {} {}", FLIPSTONE_VERSION, spec.source,
+      spec.mode ? mode_names()[static_cast<size_t>(*spec.mode)] : "-", spec.limits.depth,
+      spec.limits.nodes, spec.limits.ms, spec.exact.value_or(-1), spec.blend, clock.seconds,
+      clock.increment, spec.timeout.value_or(0), entrant.identity);
+  if (spec.clock)
+    entrant.make_player = [make = entrant.make_player, clock] { return with_clock(make(), clock); };
+  return entrant;
 }
 
 Entrant network_entrant(const Game& game, const network::Model& model, const Spec& spec) {
@@ -167,9 +184,16 @@ network::Model load_network(const std::string& path) {
 std::optional<Variant> variant_of(std::string_view text) {
   return for_player(text, [&]() -> std::optional<Variant> {
     const Spec spec = parse_spec(text);
-    if (is_built_in(spec)) return std::nullopt;
+    if (is_built_in(spec) || is_external(spec)) return std::nullopt;
     return load_source(spec).variant;
   });
+}
+
+void complete_variant(Variant& variant, std::string_view text) {
+  const std::optional<Variant> trained = variant_of(text);
+  if (!trained || (!variant.game.empty() && variant.game != trained->game)) return;
+  variant = {trained->game, variant.size > 0 ? variant.size : trained->size,
+             variant.rule.empty() ? trained->rule : variant.rule};
 }
 
 }  // namespace flipstone::players

@@ -19,6 +19,8 @@ struct Entrant {
   /// Whether limits mean anything to it.
   bool searches = false;
   std::function<std::unique_ptr<Player>()> make_player;
+  /// Differs if its settings or its files do.
+  std::string identity{};
 };
 
 /// Throws, with the text in front of the cause, if the player is unknown or cannot play `game`.
@@ -36,5 +38,7 @@ network::Model load_network(const std::string& path);
 
 /// The variant that the player's model was trained for, if the player is a network.
 std::optional<Variant> variant_of(std::string_view text);
+/// Fills in what `variant` leaves out, if the player is a network of that game.
+void complete_variant(Variant& variant, std::string_view text);
 
 }  // namespace flipstone::players

@@ -1,4 +1,5 @@
 #include "players/gtp_server.h"
+#include "players/clock.h"
 
 #include <algorithm>
 #include <array>
@@ -86,12 +87,6 @@ class Session {
   }
 
  private:
-  struct Clock {
-    double seconds = 0;
-    /// The moves that must be made in that time, or 0 for the rest of the game.
-    int moves = 0;
-  };
-
   std::string known_command(Arguments arguments) {
     return commands_.contains(argument(arguments, 0)) ? "true" : "false";
   }
@@ -146,7 +141,7 @@ class Session {
     Move move = kPass;
     if (!live_.board().over()) {
       if (!reach_turn(color)) throw Error("it is {}'s turn", name_of(opposite(color)));
-      move = player_.choose(live_, {.ms = allotted_ms(clocks_[static_cast<size_t>(color)])}).move;
+      move = player_.choose(live_, {.ms = spend(clocks_[static_cast<size_t>(color)])}).move;
       live_.play({move});
     }
     undo_points_.push_back(before);
@@ -168,7 +163,7 @@ class Session {
 
   std::string time_settings(Arguments arguments) {
     const auto main_time = number<double>(arguments, 0);
-    const Clock overtime{number<double>(arguments, 1), number<int>(arguments, 2)};
+    const Clock overtime{number<double>(arguments, 1), 0, number<int>(arguments, 2)};
     const bool unlimited = overtime.seconds > 0 && overtime.moves == 0;
     full_clock_ = unlimited ? Clock{} : (main_time > 0 ? Clock{main_time} : overtime);
     clocks_.fill(full_clock_);
@@ -177,20 +172,17 @@ class Session {
 
   std::string time_left(Arguments arguments) {
     const Color color = parse_color(argument(arguments, 0));
-    clocks_[static_cast<size_t>(color)] = {std::max(0.001, number<double>(arguments, 1)),
+    clocks_[static_cast<size_t>(color)] = {std::max(0.001, number<double>(arguments, 1)), 0,
                                            number<int>(arguments, 2)};
     return "";
   }
 
-  /// An even share of the clock with a reserve, which it takes off the clock; 0 without one.
-  int allotted_ms(Clock& clock) const {
+  /// Takes a move's share off the clock, in case no time_left follows; 0 without a clock.
+  int spend(Clock& clock) const {
     if (!(clock.seconds > 0)) return 0;
-    const int plies_left = static_cast<int>(
-        game_.cell_count() - std::min(game_.cell_count(), live_.record().plies.size()));
-    const double seconds =
-        0.9 * clock.seconds / (clock.moves > 0 ? clock.moves : plies_left / 2 + 1);
-    if (clock.moves == 0) clock.seconds -= seconds;
-    return static_cast<int>(std::clamp(1000 * seconds, 1.0, 86'400'000.0));
+    const int ms = allotted_ms(clock, live_);
+    if (clock.moves == 0) clock.seconds = std::max(0.001, clock.seconds - ms / 1000.0);
+    return ms;
   }
 
   std::string final_score(Arguments /*arguments*/) {

@@ -1,11 +1,34 @@
 #pragma once
 
 #include <optional>
+#include "io/error.h"
 
 #include "engine/search/searcher.h"
 #include "records/game_record.h"
 
 namespace flipstone::players {
+
+/// A player cannot go on, and so loses the game in which it is to move.
+class Forfeit : public Error {
+ public:
+  using Error::Error;
+};
+
+class Resignation : public Error {
+ public:
+  using Error::Error;
+};
+
+struct Clock {
+  /// How far it may be overstepped, for the pipe and for a busy machine.
+  static constexpr double kGraceSeconds = 0.1;
+
+  double seconds = 0;
+  /// Added after each move.
+  double increment = 0;
+  /// The moves that must be made in that time, or 0 for the rest of the game.
+  int moves = 0;
+};
 
 /// Whatever chooses moves. One thread uses one.
 class Player {
@@ -16,6 +39,11 @@ class Player {
   virtual void new_game(Random random) = 0;
   /// A legal move for a game that is not over, within its own limits and those `imposed`.
   virtual records::Ply choose(const records::LiveGame& live, const search::Limits& imposed) = 0;
+  /// Those that choose() would keep to.
+  virtual search::Limits limits(const search::Limits& imposed) const { return imposed; }
+  /// For a program that plans its own time: its clock, before a game or a move.
+  virtual void set_clock(const Clock& /*clock*/) {}
+
   /// Where MCTS spent its simulations for the last move.
   virtual std::span<const records::Visit> visits() const { return {}; }
   /// Null for a player that does not search.

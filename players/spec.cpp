@@ -31,6 +31,16 @@ const std::map<std::string, Setter>& keys() {
        [](Spec& spec, std::string_view text) { spec.exact = io::parse_number(text, 0, 64); }},
       {"blend",
        [](Spec& spec, std::string_view text) { spec.blend = io::parse_number(text, 0.0, 1.0); }},
+      {"tc",
+       [](Spec& spec, std::string_view text) {
+         const size_t plus = text.find('+');
+         spec.clock = {io::parse_number(text.substr(0, plus), 0.001, 1e6),
+                       plus == std::string_view::npos
+                           ? 0
+                           : io::parse_number(text.substr(plus + 1), 0.0, 1e6)};
+       }},
+      {"timeout", [](Spec& spec,
+                     std::string_view text) { spec.timeout = io::parse_number(text, 0.001, 1e6); }},
       {"name", [](Spec& spec, std::string_view text) { spec.name = text; }},
   };
   return setters;
@@ -46,6 +56,11 @@ std::optional<Setting> last_setting(std::string_view text) {
   const size_t comma = text.rfind(',');
   const size_t equals = text.find('=', comma);
   if (equals == std::string_view::npos) return std::nullopt;
+  // A comma between quotes belongs to a command.
+  for (const char quote : {'"', '\''}) {
+    const bool is_open = std::ranges::count(text.substr(0, comma), quote) % 2 != 0;
+    if (is_open && text.find(quote, comma) != std::string_view::npos) return std::nullopt;
+  }
   return Setting{io::lower_case(io::trim(text.substr(comma + 1, equals - comma - 1))),
                  io::trim(text.substr(equals + 1)), io::trim(text.substr(0, comma))};
 }

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/search/options.h"
+#include "players/player.h"
 
 namespace flipstone::players {
 
@@ -18,6 +18,9 @@ struct Spec {
   search::Limits limits{};
   std::optional<int> exact{};
   double blend = 0;
+  std::optional<Clock> clock{};
+  /// The seconds that another program may take over an answer.
+  std::optional<double> timeout{};
   /// Set by a protocol, not by the text.
   size_t max_bytes = search::Options().max_bytes;
 };

@@ -1,4 +1,5 @@
 flipstone_library(records
-  SOURCES game_file.cpp game_record.cpp ggf.cpp import.cpp openings.cpp pgn.cpp psq.cpp wthor.cpp
+  SOURCES
+    export.cpp game_file.cpp game_record.cpp ggf.cpp import.cpp openings.cpp pgn.cpp psq.cpp wthor.cpp
   PUBLIC flipstone::engine
   PRIVATE TBB::tbb zstd::libzstd_shared)

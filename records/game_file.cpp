@@ -18,41 +18,6 @@ constexpr uint32_t kVersion = 1;
 constexpr int kChoiceShift = 9;
 constexpr int kVisitedShift = 12;
 
-template <class Number>
-void put(std::string& bytes, Number number) {
-  bytes.append(reinterpret_cast<const char*>(&number), sizeof(number));
-}
-
-void put_text(std::string& bytes, std::string_view text) {
-  put(bytes, static_cast<uint16_t>(text.size()));
-  bytes += text;
-}
-
-class Reader {
- public:
-  explicit Reader(std::string_view bytes) : rest_(bytes) {}
-  std::string_view rest() const { return rest_; }
-
-  template <class Number>
-  Number get() {
-    Number number{};
-    std::memcpy(&number, take(sizeof(number)).data(), sizeof(number));
-    return number;
-  }
-
-  std::string get_text() { return std::string(take(get<uint16_t>())); }
-
- private:
-  std::string_view take(size_t count) {
-    if (count > rest_.size()) throw Error("ends early; the file is cut short");
-    const std::string_view taken = rest_.substr(0, count);
-    rest_.remove_prefix(count);
-    return taken;
-  }
-
-  std::string_view rest_;
-};
-
 std::string compress(std::string_view bytes) {
   const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(),
                                                                      ZSTD_freeCCtx);
@@ -76,21 +41,23 @@ std::string decompress(std::string_view frame) {
   return {bytes.get(), size};
 }
 
+}  // namespace
+
 void put_game(std::string& bytes, const GameRecord& record) {
-  put_text(bytes, record.board);
-  put(bytes, static_cast<int16_t>(record.margin));
-  put(bytes, static_cast<uint16_t>(record.plies.size()));
+  io::put_text(bytes, record.board);
+  io::put(bytes, static_cast<int16_t>(record.margin));
+  io::put(bytes, static_cast<uint16_t>(record.plies.size()));
   auto visit = record.visits.begin();
   for (const Ply& ply : record.plies) {
-    put(bytes,
-        static_cast<uint16_t>(ply.visited << kVisitedShift |
-                              static_cast<int>(ply.choice) << kChoiceShift | (ply.move + 1)));
-    if (ply.has_score()) put(bytes, ply.score);
-    for (int i = 0; i < ply.visited; ++i) put(bytes, *visit++);
+    io::put(bytes,
+            static_cast<uint16_t>(ply.visited << kVisitedShift |
+                                  static_cast<int>(ply.choice) << kChoiceShift | (ply.move + 1)));
+    if (ply.has_score()) io::put(bytes, ply.score);
+    for (int i = 0; i < ply.visited; ++i) io::put(bytes, *visit++);
   }
 }
 
-GameRecord get_game(Reader& reader, const Game& game) {
+GameRecord get_game(io::ByteReader& reader, const Game& game) {
   GameRecord record{reader.get_text()};
   record.margin = reader.get<int16_t>();
   record.plies.resize(reader.get<uint16_t>());
@@ -115,17 +82,15 @@ GameRecord get_game(Reader& reader, const Game& game) {
   return record;
 }
 
-}  // namespace
-
 std::string encode_games(const Game& game, std::span<const GameRecord> games) {
   std::string body;
-  put_text(body, game.variant().game);
-  put(body, static_cast<uint16_t>(game.size()));
-  put_text(body, game.variant().rule);
+  io::put_text(body, game.variant().game);
+  io::put(body, static_cast<uint16_t>(game.size()));
+  io::put_text(body, game.variant().rule);
   for (const GameRecord& record : games) put_game(body, record);
   if (body.size() > kMaxGameFileBytes) throw Error("the games take more than a file's 1 GiB");
   std::string bytes(kMagic);
-  put(bytes, kVersion);
+  io::put(bytes, kVersion);
   return bytes + compress(body);
 }
 
@@ -133,12 +98,12 @@ bool is_game_file(std::string_view bytes) { return bytes.starts_with(kMagic); }
 
 std::vector<GameRecord> decode_games(const Game& game, std::string_view bytes) {
   if (!is_game_file(bytes)) throw Error("is not a flipstone games file");
-  Reader header(bytes.substr(kMagic.size()));
+  io::ByteReader header(bytes.substr(kMagic.size()));
   if (const auto version = header.get<uint32_t>(); version != kVersion) {
     throw Error("has the format version {}, which needs a newer flipstone", version);
   }
   const std::string body = decompress(header.rest());
-  Reader reader(body);
+  io::ByteReader reader(body);
   const Variant variant{reader.get_text(), reader.get<uint16_t>(), reader.get_text()};
   if (variant != game.variant()) {
     throw Error("holds games of {}, not of {}", variant.describe(), game.variant().describe());

@@ -5,12 +5,17 @@
 #include <string>
 #include <string_view>
 #include <vector>
+#include "io/bytes.h"
 
 #include "records/game_record.h"
 
 namespace flipstone::records {
 
 inline constexpr size_t kMaxGameFileBytes = size_t{1} << 30;
+
+/// One game as it stands in a games file, and the way back, which throws at an illegal move.
+void put_game(std::string& bytes, const GameRecord& record);
+GameRecord get_game(io::ByteReader& reader, const Game& game);
 
 /// The project's own compact format, which docs/formats.md describes.
 std::string encode_games(const Game& game, std::span<const GameRecord> games);

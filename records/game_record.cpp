@@ -1,4 +1,5 @@
 #include "records/game_record.h"
+#include <algorithm>
 
 #include <cmath>
 
@@ -23,6 +24,18 @@ std::vector<Visit> visit_shares(const search::Result& result) {
 Ply Ply::searched(Move move, const search::Score& score) {
   if (score.margin) return {move, Choice::kProven, static_cast<int16_t>(*score.margin)};
   return {move, Choice::kSearched, static_cast<int16_t>(std::lround(score.value * kUnit))};
+}
+
+double Ply::expected_margin(const Game& game) const {
+  if (choice == Choice::kProven) return score;
+  const auto most = static_cast<double>(game.cell_count());
+  return std::clamp(game.defaults().margin_scale * std::atanh(value()), -most, most);
+}
+
+GameRecord GameRecord::without_scores() const {
+  GameRecord bare{board, {}, margin};
+  for (const Ply& ply : plies) bare.plies.push_back({ply.move, Choice::kUnscored});
+  return bare;
 }
 
 std::unique_ptr<Board> first_board(const Game& game, const std::string& board) {

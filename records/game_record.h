@@ -47,6 +47,8 @@ struct Ply {
 
   static Ply searched(Move move, const search::Score& score);
   double value() const { return score / kUnit; }
+  /// The final margin that a search's score stands for.
+  double expected_margin(const Game& game) const;
   bool has_score() const { return choice >= Choice::kSearched; }
   bool operator==(const Ply&) const = default;
 };
@@ -70,6 +72,7 @@ struct GameRecord {
   /// Those of every ply, in order.
   std::vector<Visit> visits{};
 
+  GameRecord without_scores() const;
   bool operator==(const GameRecord&) const = default;
 };
 

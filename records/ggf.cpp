@@ -1,5 +1,6 @@
 // The Generic Game Format: "(;GM[Othello]TY[8]BO[8 ... *]B[f5/eval/time]W[PA]...;)".
 
+#include "records/ggf.h"
 #include <algorithm>
 
 #include "engine/core/notation.h"
@@ -26,15 +27,46 @@ Opening parse_start(const Game& game, std::string_view value) {
   return {board == board_text(game, *game.start()) ? "" : board};
 }
 
-void play(LiveGame& live, Color color, std::string_view value) {
-  const Move move = parse_move(live.game(), io::trim(value.substr(0, value.find('/'))));
-  if (move == kPass && live.board().over()) return;
-  live.play_checked(move);
-  if (live.board().to_move() == color) throw Error("it is not {}'s turn", name_of(color));
+/// The seconds of "[[h:]m:]s", before any increment or overtime.
+std::optional<double> parse_seconds(std::string_view text) {
+  double seconds = 0;
+  for (const std::string_view part : io::split(text.substr(0, text.find_first_of("/,")), ":")) {
+    const auto number = io::to_number<double>(io::trim(part));
+    if (!number || !(*number >= 0 && *number < 1e9)) return std::nullopt;
+    seconds = 60 * seconds + *number;
+  }
+  return seconds;
 }
 
-LiveGame read_game(const Game& game, std::string_view rest) {
-  LiveGame live(game);
+void set_clocks(GgfGame& game, std::string_view key, std::string_view value) {
+  std::optional<double> seconds = parse_seconds(value);
+  if (seconds == 0) seconds.reset();
+  if (key != "tw") game.seconds[0] = seconds;
+  if (key != "tb") game.seconds[1] = seconds;
+}
+
+void play_as(GgfGame& game, Color color, std::string_view value) {
+  const size_t before = game.live.record().plies.size();
+  game.play(value);
+  if (game.live.record().plies.size() > before && game.live.board().to_move() == color)
+    throw Error("it is not {}'s turn", name_of(color));
+}
+
+}  // namespace
+
+void GgfGame::play(std::string_view text) {
+  const std::vector<std::string_view> fields = io::split(text, "/");
+  const Move move = parse_move(live.game(), io::trim(fields[0]));
+  if (move == kPass && live.board().over()) return;
+  live.play_checked(move);
+  std::optional<double>& left = seconds[static_cast<size_t>(opposite(live.board().to_move()))];
+  if (left && fields.size() > 2) *left -= parse_seconds(fields[2]).value_or(0);
+}
+
+GgfGame parse_ggf(const Game& game, std::string_view text) {
+  std::string_view rest = text.substr(text.starts_with("(;") ? 2 : 0);
+  GgfGame parsed{LiveGame(game)};
+  LiveGame& live = parsed.live;
   bool named = false;
   for (size_t open = rest.find('['); open != std::string_view::npos; open = rest.find('[')) {
     const size_t close = rest.find(']', open);
@@ -49,19 +81,39 @@ LiveGame read_game(const Game& game, std::string_view rest) {
       named = true;
     } else if (key == "ty") {
       check_type(game, value);
+    } else if (key == "ti" || key == "tb" || key == "tw") {
+      set_clocks(parsed, key, value);
     } else if (key == "bo") {
       if (!live.record().plies.empty()) throw Error("its board comes after its moves");
       live = LiveGame(game, parse_start(game, value));
     } else if (key == "b" || key == "w") {
       at_place(fmt::format("move {}", live.record().plies.size() + 1),
-               [&] { play(live, key == "b" ? Color::kBlack : Color::kWhite, value); });
+               [&] { play_as(parsed, key == "b" ? Color::kBlack : Color::kWhite, value); });
     }
   }
   if (!named) throw Error("it does not name its game with GM[]");
-  return live;
+  return parsed;
 }
 
-}  // namespace
+std::string ggf_move(const Game& game, Move move) {
+  std::string name = move == kPass ? "PA" : move_name(game, move);
+  if (move != kPass) name[0] += 'A' - 'a';
+  return name;
+}
+
+std::string ggf_text(const Game& game, const GameRecord& record, std::string_view tags) {
+  const auto first = first_board(game, record.board);
+  std::string board = board_text(game, *first);
+  std::ranges::replace(board, 'X', '*');
+  std::string text = fmt::format("(;GM[Othello]PC[flipstone]{}TY[8]BO[8 {}]", tags, board);
+  Color color = first->to_move();
+  for (const Ply& ply : record.plies) {
+    text += fmt::format("{}[{}{}]", color == Color::kBlack ? 'B' : 'W', ggf_move(game, ply.move),
+                        ply.has_score() ? fmt::format("/{:.2f}", ply.expected_margin(game)) : "");
+    color = opposite(color);
+  }
+  return text + ";)";
+}
 
 Imported read_ggf(const Game& game, std::string_view text, std::string_view name) {
   Imported imported;
@@ -74,7 +126,7 @@ Imported read_ggf(const Game& game, std::string_view text, std::string_view name
     const size_t next = lower.find("(;", start + 2);
     const std::string_view body = std::string_view(lower).substr(start + 2, next - start - 2);
     imported.add(fmt::format("{}:{}", name, line),
-                 [&] { return read_game(game, body.substr(0, body.rfind(";)"))); });
+                 [&] { return parse_ggf(game, body.substr(0, body.rfind(";)"))).live; });
     start = next;
   }
   return imported;

@@ -66,12 +66,4 @@ Imported read_move_lists(const Game& game, std::string_view text, std::string_vi
   return imported;
 }
 
-std::string move_list(const Game& game, const GameRecord& record) {
-  std::string line = record.board.empty() ? "" : record.board + "; ";
-  for (const Ply& ply : record.plies) {
-    if (ply.move != kPass) line += move_name(game, ply.move);
-  }
-  return line + "\n";
-}
-
 }  // namespace flipstone::records

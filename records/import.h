@@ -34,9 +34,6 @@ Imported read_pgn(const Game& game, std::string_view text, std::string_view name
 Imported read_psq(const Game& game, std::string_view text, std::string_view name);
 Imported read_wthor(const Game& game, std::string_view bytes, std::string_view name);
 
-/// A game as a line that read_move_lists reads: its moves, after "BOARD; " if it was set up.
-std::string move_list(const Game& game, const GameRecord& record);
-
 /// Throws unless `game` is the game of that name, on a board of that size.
 void expect_game(const Game& game, std::string_view name, int size);
 

@@ -1,4 +1,5 @@
 #include "records/openings.h"
+#include <tbb/task_arena.h>
 
 #include <tbb/parallel_for.h>
 
@@ -83,6 +84,20 @@ void OpeningGenerator::refill() {
     ready_.push_back(std::move(opening));
     last_found_ = tried_;
   }
+}
+
+OpeningSource listed_openings(std::vector<Opening> openings) {
+  return [list = std::move(openings), next = size_t{0}]() mutable {
+    return next < list.size() ? std::optional(list[next++]) : std::nullopt;
+  };
+}
+
+OpeningSource generated_openings(const Game& game, Random seed) {
+  return [generator = OpeningGenerator(game, seed)]() mutable {
+    // Isolated, so that whoever waits for an opening does not wait for a game as well.
+    const auto one = tbb::this_task_arena::isolate([&] { return generator.take(1); });
+    return one.empty() ? std::nullopt : std::optional(one.front());
+  };
 }
 
 OpeningFile parse_openings(const Game& game, std::string_view text, std::string_view name) {

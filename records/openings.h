@@ -1,6 +1,8 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <unordered_set>
@@ -40,6 +42,12 @@ class OpeningGenerator {
   size_t tried_ = 0;
   size_t last_found_ = 0;
 };
+
+/// Gives the next opening, or nothing once they have run out.
+using OpeningSource = std::function<std::optional<Opening>()>;
+
+OpeningSource listed_openings(std::vector<Opening> openings);
+OpeningSource generated_openings(const Game& game, Random seed);
 
 struct OpeningFile {
   std::vector<Opening> openings;

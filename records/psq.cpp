@@ -52,7 +52,8 @@ Imported read_psq(const Game& game, std::string_view text, std::string_view name
   size_t count = 0;
   for (size_t start = lower.find(kHeader); start != std::string::npos;) {
     const size_t body = start + kHeader.size();
-    start = lower.find(kHeader, body);
+    start = lower.find("\n" + std::string(kHeader), body);
+    if (start != std::string::npos) ++start;
     imported.add(fmt::format("{}: game {}", name, ++count), [&] {
       return read_game(game, std::string_view(lower).substr(body, start - body));
     });

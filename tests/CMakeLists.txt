@@ -1,5 +1,8 @@
 find_package(GTest REQUIRED)
 
+# Tests take longer to compile than to run.
+add_compile_options($<$<CONFIG:Release>:-O1>)
+
 flipstone_library(test_support
   SOURCES support/helpers.cpp support/plain_reversi.cpp
   PUBLIC flipstone::engine GTest::gmock)
@@ -18,6 +21,7 @@ endfunction()
 
 flipstone_test(playing_tests "flipstone::arena;flipstone::selfplay;TBB::tbb"
   arena/match_test.cpp
+  arena/sprt_test.cpp
   arena/statistics_test.cpp
   engine/conformance_test.cpp
   engine/gomoku_test.cpp
@@ -26,7 +30,9 @@ flipstone_test(playing_tests "flipstone::arena;flipstone::selfplay;TBB::tbb"
   engine/reversi_test.cpp
   engine/search_test.cpp
   io/io_test.cpp
+  players/external_test.cpp
   players/gomocup_test.cpp
+  players/nboard_test.cpp
   players/players_test.cpp
   records/import_test.cpp
   records/records_test.cpp
@@ -39,6 +45,8 @@ flipstone_test(training_tests "flipstone::pipeline;TBB::tbb;torch"
   train/gradient_test.cpp
   train/trainer_test.cpp)
 
-flipstone_test(command_tests nlohmann_json::nlohmann_json cli/commands_test.cpp)
+flipstone_test(command_tests nlohmann_json::nlohmann_json
+  cli/arena_test.cpp
+  cli/commands_test.cpp)
 target_compile_definitions(command_tests PRIVATE FLIPSTONE_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
 add_dependencies(command_tests programs)

@@ -1,4 +1,4 @@
 flipstone_library(core
-  SOURCES instruction_sets.cpp notation.cpp portable_math.cpp symmetry.cpp
+  SOURCES game.cpp instruction_sets.cpp notation.cpp portable_math.cpp symmetry.cpp
   PUBLIC flipstone::io
   PRIVATE flipstone_simd)

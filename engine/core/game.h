@@ -26,7 +26,8 @@ class Evaluator;
 /// Settings whose best value depends on the game.
 struct GameDefaults {
   int baseline_depth = 0;
-  std::string protocol;
+  /// The protocols that carry the game, the usual one first.
+  std::vector<std::string> protocols;
   /// The network architectures that suit the game, the best first.
   std::vector<std::string> architectures;
   /// The final margin that is worth tanh(1), or 0 if every win is worth the same.
@@ -48,6 +49,9 @@ class Game {
   size_t cell_count() const { return symmetries_.front().size(); }
   /// The maps of the board onto itself that keep the rules, the identity first.
   const std::vector<Symmetry>& symmetries() const { return symmetries_; }
+
+  /// Throws unless the protocol carries this game.
+  void check_protocol(std::string_view protocol) const;
 
   virtual std::unique_ptr<Board> start() const = 0;
   /// The board with these cells, as `to_move` sees them. Throws if the rules forbid it.

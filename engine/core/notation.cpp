@@ -107,6 +107,7 @@ void play_checked(const Game& game, Board& board, Move move, std::vector<Move>& 
 }
 
 std::vector<Move> play_move_list(const Game& game, Board& board, std::string_view text) {
+  text = text.substr(0, text.find('#'));
   const std::string lower = io::lower_case(text);
   if (std::ranges::none_of(lower, [](char letter) { return letter >= 'a' && letter <= 'z'; })) {
     return play_offsets(game, board, text);

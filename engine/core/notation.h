@@ -23,7 +23,7 @@ void play_checked(const Game& game, Board& board, Move move, std::vector<Move>& 
 
 /// Plays a list such as "f5d6 C3", with any separators and move numbers and with passes written
 /// or left out; or offsets from the centre, such as "0,0, 1,-1". Returns the moves with their
-/// passes. Throws at the first bad move.
+/// passes. A "#" starts a comment. Throws at the first bad move.
 std::vector<Move> play_move_list(const Game& game, Board& board, std::string_view text);
 
 /// Reads one character a cell (X black, O white, - empty) and then the side to move. Whatever

@@ -1,6 +1,5 @@
 #include "engine/network/safetensors.h"
-
-#include <zlib.h>
+#include "io/bytes.h"
 
 #include <algorithm>
 #include <bit>
@@ -31,11 +30,8 @@ std::string_view bytes_of(const Tensor& tensor) {
 
 /// Covers the contents rather than the layout, so a tool that rewrites the file keeps it valid.
 std::string checksum(const TensorFile& file) {
-  uLong crc = 0;
-  const auto add = [&](std::string_view bytes) {
-    if (!bytes.empty())
-      crc = crc32_z(crc, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
-  };
+  uint32_t crc = 0;
+  const auto add = [&](std::string_view bytes) { crc = io::checksum(bytes, crc); };
   for (const auto& [key, value] : file.metadata) add(fmt::format("{}={}\n", key, value));
   for (const auto& [name, tensor] : file.tensors) {
     add(name);

@@ -15,7 +15,7 @@ class Reversi final : public Game {
   Reversi()
       : Game({"reversi", 8, "standard"},
              {.baseline_depth = 5,
-              .protocol = "gtp",
+              .protocols = {"gtp", "nboard"},
               .architectures = {"flat"},
               .margin_scale = 24,
               .exact = 8,

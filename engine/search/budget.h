@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 #include <cstdint>
+#include <functional>
 #include <limits>
 
 namespace flipstone::search {
@@ -35,7 +36,12 @@ class Budget {
     }
   }
 
-  bool out_of_time() const { return timed_ && Clock::now() >= deadline_; }
+  /// Later searches also run out of time once this says so.
+  void stop_when(std::function<bool()> stopped) { stopped_ = std::move(stopped); }
+
+  bool out_of_time() const {
+    return (timed_ && Clock::now() >= deadline_) || (stopped_ && stopped_());
+  }
   bool spent() const { return spent_; }
   uint64_t nodes() const { return nodes_; }
 
@@ -46,7 +52,8 @@ class Budget {
 
   [[gnu::noinline]] void check() {
     spent_ = nodes_ >= max_nodes_ || out_of_time();
-    next_check_ = timed_ ? std::min(max_nodes_, nodes_ + kNodesBetweenClockReads) : max_nodes_;
+    next_check_ =
+        timed_ || stopped_ ? std::min(max_nodes_, nodes_ + kNodesBetweenClockReads) : max_nodes_;
   }
 
   uint64_t nodes_ = 0;
@@ -55,6 +62,7 @@ class Budget {
   bool spent_ = false;
   bool timed_ = false;
   Clock::time_point deadline_;
+  std::function<bool()> stopped_;
 };
 
 }  // namespace flipstone::search

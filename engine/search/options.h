@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -15,6 +16,11 @@ struct Limits {
   int ms = 0;
 
   bool any() const { return depth > 0 || nodes > 0 || ms > 0; }
+  /// The tighter of each.
+  Limits and_also(const Limits& other) const {
+    const auto tighter = [](auto a, auto b) { return a == 0 || b == 0 ? a + b : std::min(a, b); };
+    return {tighter(depth, other.depth), tighter(nodes, other.nodes), tighter(ms, other.ms)};
+  }
   bool operator==(const Limits&) const = default;
 };
 

@@ -26,6 +26,8 @@ struct Result {
   /// From an analysis or MCTS: the expected line, and each searched move's value, the best first.
   std::vector<Move> pv{};
   std::vector<ScoredMove> moves{};
+  /// Whether the endgame solver gave the scores.
+  bool solved = false;
 };
 
 }  // namespace flipstone::search

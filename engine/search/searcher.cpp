@@ -42,6 +42,14 @@ void Searcher::clear() {
   mcts_.clear();
 }
 
+void Searcher::analyze(const Board& board, const Limits& limits,
+                       const std::function<void(const Result&)>& report) {
+  report_ = report;
+  const Result result = run(board, limits, true);
+  report_ = nullptr;
+  if (result.solved || shared_.options.mode == Mode::kMcts) report(result);
+}
+
 Score Searcher::evaluate(const Board& board) {
   walker_->set_root(board);
   return walker_->describe(walker_->evaluate());
@@ -113,6 +121,7 @@ void Searcher::deepen(int last_depth, const Limits& limits, bool analysis, Resul
   for (int depth = 1 + (last_depth - 1) % step; depth <= last_depth; depth += step) {
     if (!iterate(depth, analysis, result)) return;
     result.depth = depth;
+    if (report_) report_(result);
     const auto is_final = [&](const RootMove& move) {
       return walker_->is_final(move.score, depth);
     };
@@ -128,6 +137,7 @@ void Searcher::solve(uint64_t max_nodes, bool analysis, Result& result) {
   Result solved;
   if (shared_.budget.spent() || !iterate(kSolve, analysis, solved)) return;
   solved.depth = result.depth;
+  solved.solved = true;
   if (analysis) {
     const std::vector<Move> line = solver_->line_after(solved.best, root_.front().score);
     solved.pv.insert(solved.pv.end(), line.begin(), line.end());

@@ -22,6 +22,14 @@ class Searcher {
   Result search(const Board& board, const Limits& limits) { return run(board, limits, false); }
   /// A search that finds a value, not a bound, for every move.
   Result analyze(const Board& board) { return run(board, shared_.options.limits, true); }
+  /// The same, which also reports each depth as it ends, and the result.
+  void analyze(const Board& board, const Limits& limits,
+               const std::function<void(const Result&)>& report);
+
+  /// Makes every search end early once `stopped` says so. It is asked every few hundred nodes.
+  void stop_when(std::function<bool()> stopped) { shared_.budget.stop_when(std::move(stopped)); }
+  /// Of the search that is running, or else of the last.
+  uint64_t nodes() const { return shared_.budget.nodes(); }
   /// The evaluator's own opinion, with no search.
   Score evaluate(const Board& board);
   /// Every legal move with its logit. The side to move must have a move other than a pass.
@@ -51,6 +59,7 @@ class Searcher {
   Mcts mcts_;
   std::vector<Move> order_;
   std::vector<RootMove> root_;
+  std::function<void(const Result&)> report_;
 };
 
 }  // namespace flipstone::search

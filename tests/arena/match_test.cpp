@@ -10,10 +10,9 @@ namespace {
 
 arena::MatchResult play(const char* candidate, const char* opponent,
                         const arena::PairListener& on_pair = {}) {
-  return arena::play_match(*reversi(), players::load_entrant(reversi(), candidate),
-                           players::load_entrant(reversi(), opponent),
-                           records::OpeningGenerator(*reversi(), Random(1)).take(40), Random(2),
-                           on_pair);
+  return arena::play_match({reversi(), players::load_entrant(reversi(), candidate),
+                            players::load_entrant(reversi(), opponent), 40},
+                           records::generated_openings(*reversi(), Random(1)), on_pair);
 }
 
 TEST(Match, EqualPlayersSplitEveryPairAndRepeatItsGame) {

@@ -1,4 +1,5 @@
 #include "arena/statistics.h"
+#include <iostream>
 
 #include <cmath>
 
@@ -46,6 +47,7 @@ TEST(Statistics, TheIntervalCoversTheTrueScore) {
     }
     EXPECT_GE(covered, 0.93 * 2000) << score;
     EXPECT_LE(covered, 0.99 * 2000) << score;
+    std::cout << covered << " of 2000 intervals cover " << score << "\n";
   }
 }
 

@@ -1,52 +1,12 @@
 // The contract, through the real program.
 
-#include <fmt/core.h>
-#include <sys/wait.h>
-
 #include <cmath>
-#include <cstdlib>
-#include <nlohmann/json.hpp>
 
 #include "io/text.h"
-#include "tests/support/helpers.h"
+#include "tests/cli/program.h"
 
 namespace flipstone::test {
 namespace {
-
-using nlohmann::json;
-
-class Program : public testing::Test {
- protected:
-  struct Outcome {
-    int code;
-    std::string out;
-    std::string err;
-  };
-
-  /// Runs a shell script in the temporary folder, where $SRC is the project's root.
-  Outcome shell(const std::string& script) const {
-    const std::string command =
-        fmt::format("cd '{}' && export PATH='{}':\"$PATH\" SRC='{}' && ({}) >.out 2>.err",
-                    folder_ / ".", FLIPSTONE_BIN_DIR, source_path(".").string(), script);
-    const int status = std::system(command.c_str());  // NOLINT(bugprone-command-processor)
-    return {WEXITSTATUS(status), read(folder_ / ".out"), read(folder_ / ".err")};
-  }
-
-  json ask(const std::string& arguments) const {
-    const Outcome outcome = shell("flipstone " + arguments + " --json");
-    EXPECT_EQ(outcome.code, 0) << outcome.err;
-    return json::parse(outcome.out);
-  }
-
-  void expect_refusal(const std::string& arguments, const std::string& cause) const {
-    const Outcome outcome = shell("flipstone " + arguments);
-    EXPECT_EQ(outcome.code, 2) << arguments;
-    EXPECT_EQ(outcome.out, "");
-    EXPECT_THAT(outcome.err, HasSubstr(cause));
-  }
-
-  TemporaryFolder folder_;
-};
 
 class Smoke : public Program, public testing::WithParamInterface<std::string> {};
 INSTANTIATE_TEST_SUITE_P(Configs, Smoke, testing::Values("smoke-reversi", "smoke-gomoku"));
@@ -94,8 +54,9 @@ TEST_F(Program, ArenaReportsASweepWithoutInfinities) {
               result["elo_low"].is_number());
   EXPECT_EQ(result["distinct_games"], 6);
   EXPECT_EQ(result["forfeits"], 0);
-  EXPECT_TRUE(ask("analyze --game reversi --player baseline --moves $(tail -1 games.txt)")["best"]
-                  .is_null());
+  EXPECT_TRUE(
+      ask("analyze --game reversi --player baseline --moves \"$(tail -1 games.txt)\"")["best"]
+          .is_null());
 }
 
 TEST_F(Program, ArenaNeverRepeatsAnOpeningOfAFile) {
@@ -204,7 +165,7 @@ TEST_F(Program, BadInputExitsWithTwoAndWritesNothing) {
 
 TEST_F(Program, EveryCommandHasHelpWithAnExample) {
   for (const std::string command : {"train", "selfplay", "fit", "arena", "analyze", "engine",
-                                    "export", "info", "perft", "bench"}) {
+                                    "export", "info", "perft", "bench", "tournament"}) {
     const Outcome outcome = shell("flipstone " + command + " --help");
     EXPECT_EQ(outcome.code, 0);
     EXPECT_THAT(outcome.out, HasSubstr("flipstone " + command + " "));

@@ -45,11 +45,10 @@ TEST_F(Training, AShortJobBeatsRandomAndWouldLoseWithTheSignFlipped) {
   const auto score = [](const network::Model& model) {
     const auto candidate = players::network_entrant(
         *reversi(), model, players::parse_spec("net,search=plain,depth=1"));
-    const auto openings = records::OpeningGenerator(*reversi(), Random(1)).take(150);
-    return arena::estimate_score(arena::play_match(*reversi(), candidate,
-                                                   players::load_entrant(reversi(), "random"),
-                                                   openings, Random(1))
-                                     .pentanomial);
+    return arena::estimate_score(
+        arena::play_match({reversi(), candidate, players::load_entrant(reversi(), "random"), 150},
+                          records::generated_openings(*reversi(), Random(1)))
+            .pentanomial);
   };
   network::Model model = network::decode_model(latest("run"));
   EXPECT_GT(score(model).low, 0.75);

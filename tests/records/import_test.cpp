@@ -1,4 +1,5 @@
 #include "records/import.h"
+#include "records/export.h"
 
 #include "engine/core/notation.h"
 #include "engine/games.h"
@@ -49,7 +50,7 @@ class Import : public testing::Test {
       const records::Imported imported = import(form);
       ASSERT_THAT(imported.reasons, IsEmpty()) << form;
       ASSERT_EQ(imported.games.size(), 1U) << form;
-      EXPECT_EQ(records::move_list(*game_, imported.games[0]), moves);
+      EXPECT_EQ(records::move_list(*game_, imported.games[0]) + "\n", moves);
       EXPECT_EQ(imported.games[0].margin, margin);
     }
   }
@@ -107,7 +108,7 @@ TEST_F(Import, ReadsWthor) {
   broken[9] = 49;
   const records::Imported imported = import(header + broken + game, "a.WTB");
   ASSERT_EQ(imported.games.size(), 1U);
-  EXPECT_EQ(records::move_list(*game_, imported.games[0]), kList);
+  EXPECT_EQ(records::move_list(*game_, imported.games[0]) + "\n", kList);
   EXPECT_THAT(imported.reasons, ElementsAre(HasSubstr("game 1: move 2: 49 is no square")));
   EXPECT_THAT(error_of([&] { import(header + game, "a.wtb"); }), HasSubstr("not the 2 games"));
   header[12] = 10;

@@ -1,4 +1,6 @@
 #include "tests/support/helpers.h"
+#include <algorithm>
+#include "io/text.h"
 
 #include <cstdlib>
 
@@ -99,6 +101,22 @@ void on_every_instruction_set(const std::function<void()>& check) {
     check();
   }
   use_instruction_set(instruction_sets().front());
+}
+
+std::vector<int> logged_processes(const std::string& log) {
+  std::vector<int> processes;
+  for (const std::string_view line : io::words(log, "\n")) {
+    if (line.starts_with("process ")) processes.push_back(std::stoi(std::string(line.substr(8))));
+  }
+  return processes;
+}
+
+bool all_end(const std::vector<int>& processes) {
+  // A zombie has no program any more.
+  const auto runs = [](int process) { return fs::exists(fmt::format("/proc/{}/exe", process)); };
+  for (int tries = 0; tries < 1000 && std::ranges::any_of(processes, runs); ++tries)
+    ::usleep(10'000);
+  return std::ranges::none_of(processes, runs);
 }
 
 }  // namespace flipstone::test

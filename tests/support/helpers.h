@@ -56,4 +56,9 @@ network::Model random_flat_model(const Game& game, const std::vector<int>& hidde
 /// Runs `check` once with each instruction set that this machine has.
 void on_every_instruction_set(const std::function<void()>& check);
 
+/// The numbers on the lines "process N".
+std::vector<int> logged_processes(const std::string& log);
+/// Whether the processes are gone, or go within a few seconds.
+bool all_end(const std::vector<int>& processes);
+
 }  // namespace flipstone::test

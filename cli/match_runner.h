@@ -1,0 +1,25 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <span>
+
+#include "arena/suite_summary.h"
+#include "cli/command.h"
+#include "pipeline/suite.h"
+
+namespace flipstone::cli {
+
+/// `options`, and those that play_matches reads.
+std::vector<Option> with_match_options(std::vector<Option> options);
+
+/// The flags that are named, as settings of a suite.
+std::vector<pipeline::Setting> flag_settings(const Arguments& arguments,
+                                             const std::vector<std::string>& flags);
+
+/// Plays the matches in turn, with progress on stderr. It writes --games-out, and resumes from the
+/// journals in --out or beside --games-out.
+std::vector<arena::SuiteEntry> play_matches(const Arguments& arguments,
+                                            std::span<const pipeline::MatchPlan> plans);
+
+}  // namespace flipstone::cli

@@ -1,0 +1,17 @@
+#include "engine/core/game.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "io/text.h"
+
+namespace flipstone {
+
+void Game::check_protocol(std::string_view protocol) const {
+  if (std::ranges::count(defaults_.protocols, protocol) > 0) return;
+  throw Error("{} is played over {}, not {}", variant_.game, fmt::join(defaults_.protocols, " or "),
+              io::quote(protocol));
+}
+
+}  // namespace flipstone
