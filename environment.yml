@@ -17,3 +17,6 @@ dependencies:
   - zstd=1.5.*
   - zlib=1.3.*
   - gtest=1.18.*
+  - benchmark=1.9.*
+  - openmpi=5.0.*
+  - cpp-httplib=0.43.*

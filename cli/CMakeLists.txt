@@ -1,6 +1,7 @@
 add_executable(flipstone
   analyze.cpp arena.cpp bench.cpp command.cpp engine.cpp export.cpp fit.cpp info.cpp main.cpp
-  match_runner.cpp perft.cpp progress.cpp selfplay.cpp tournament.cpp train.cpp training_progress.cpp)
+  match_runner.cpp perft.cpp progress.cpp selfplay.cpp solve.cpp tournament.cpp train.cpp
+  training_progress.cpp)
 target_link_libraries(flipstone PRIVATE flipstone::pipeline CLI11::CLI11 TBB::tbb)
 
 # The tournament program: no LibTorch, and its network beside it.
@@ -9,6 +10,12 @@ target_link_libraries(pbrain-flipstone PRIVATE flipstone::players)
 file(MAKE_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/models/gomoku.safetensors
   ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/gomoku.safetensors SYMBOLIC)
+
+# Where io::bundled looks.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/flipstone)
+foreach(folder configs models)
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${PROJECT_BINARY_DIR}/share/flipstone/${folder} SYMBOLIC)
+endforeach()
 
 # What `./run build` makes.
 add_custom_target(programs DEPENDS flipstone pbrain-flipstone)

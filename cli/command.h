@@ -66,6 +66,7 @@ Command fit_command();
 Command info_command();
 Command perft_command();
 Command selfplay_command();
+Command solve_command();
 Command tournament_command();
 Command train_command();
 

@@ -4,6 +4,7 @@
 #include "engine/core/instruction_sets.h"
 #include "engine/games.h"
 #include "pipeline/config.h"
+#include "pipeline/suite.h"
 
 namespace flipstone::cli {
 namespace {
@@ -45,7 +46,7 @@ void print_fields(const Json& json, int indent) {
 ExitCode run(const Arguments& arguments) {
   if (arguments.has("--keys")) {
     if (arguments.has("--json") || arguments.has("MODEL")) throw Error("--keys stands alone");
-    fmt::print("{}", pipeline::config_reference());
+    fmt::print("{}\n{}", pipeline::config_reference(), pipeline::suite_reference());
     return kDone;
   }
   const Json json = arguments.has("MODEL")
@@ -66,7 +67,7 @@ Command info_command() {
           "Show what a model file or this build holds",
           "models/reversi.safetensors",
           {{"MODEL", "PATH", "A model file or a run folder"},
-           {"--keys", "", "List the config keys as a Markdown table", Option::Kind::kFlag},
+           {"--keys", "", "List the keys of a job and of a suite, as Markdown tables", Option::Kind::kFlag},
            json_option()},
           run};
 }

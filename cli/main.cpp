@@ -37,7 +37,7 @@ void add_command(CLI::App& app, const Command& command) {
 
 int run(int argc, char** argv) {
   const std::vector<Command> commands = {
-      train_command(),  arena_command(),    tournament_command(), analyze_command(),
+      train_command(),  arena_command(),    tournament_command(), analyze_command(), solve_command(),
       engine_command(), selfplay_command(), fit_command(),        export_command(),
       info_command(),   perft_command(),    bench_command(),
   };

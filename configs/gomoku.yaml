@@ -2,7 +2,7 @@
 # It makes models/gomoku.safetensors.
 game: gomoku
 seed: 1
-generations: 108
+generations: 88
 
 selfplay:
   games: 1500
@@ -21,15 +21,15 @@ train:
   weight_decay: 0.03
 
 phases:
-  - generations: 94
+  - generations: 76
     train:
       learning_rate: 0.01
       final_learning_rate: 0.002
-      decay_generations: 94
+      decay_generations: 76
   - train:
       learning_rate: 0.002
       final_learning_rate: 0.0001
-      decay_generations: 14
+      decay_generations: 12
       steps: 200
       max_gradient_norm: 1
     policy_gradient:

@@ -1,7 +1,7 @@
 # The 64-128-1 network from zero: regression, then policy gradient beside it.
 game: reversi
 seed: 1
-generations: 100
+generations: 80
 
 selfplay:
   games: 3000
@@ -18,17 +18,17 @@ train:
   lambda: 0.95
 
 phases:
-  - generations: 88
+  - generations: 70
     train:
       steps: 1200
       learning_rate: 0.003
       final_learning_rate: 0.0001
-      decay_generations: 88
+      decay_generations: 70
   - train:
       steps: 200
       learning_rate: 0.0004
       final_learning_rate: 0.00003
-      decay_generations: 12
+      decay_generations: 10
       max_gradient_norm: 1
     policy_gradient:
       weight: 0.03

@@ -58,6 +58,7 @@ struct Config {
   std::string device = "cpu";
   int generations = 40;
   double time_limit = 0;
+  int keep_checkpoints = 32;
   train::NetworkShape network;
   /// A model file or run folder to start from; empty for random weights.
   std::string from;

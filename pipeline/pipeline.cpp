@@ -73,14 +73,14 @@ class Pipeline {
         report.matches = meet_opponents(latest_, config_.arena.depth, choosing_openings_);
         if (config_.arena.gate)
           report.gate = meet_forerunner(generation, before.accepted_generation);
-      });
+ commit(generation, report);
+ });
     } catch (...) {
       ahead.cancel();
       ahead.wait();
       throw;
     }
     ahead.wait();
-    commit(generation, report);
   }
 
   /// The games by search of one generation, played by the checkpoint of another.
@@ -197,7 +197,8 @@ class Pipeline {
     folder_.commit(report);
     if (!config_.replay.keep_files)
       folder_.remove_games_before(generation - window_.generations() + 1);
-    listener_.on_generation(report);
+    folder_.thin_checkpoints(config_.keep_checkpoints);
+ listener_.on_generation(report);
   }
 
   network::Model current_model() const {

@@ -1,4 +1,5 @@
 #include "pipeline/run_folder.h"
+#include <bit>
 
 #include <nlohmann/json.hpp>
 
@@ -130,6 +131,17 @@ void RunFolder::remove_games_before(int generation) const {
   for (int old = generation - 1; old > 0 && fs::remove(games(old));) --old;
 }
 
+void RunFolder::thin_checkpoints(int count) const {
+  if (count == 0) return;
+  const int newest = state_.generation;
+  const int stride = static_cast<int>(std::bit_ceil(static_cast<unsigned>((newest + count - 1) / count)));
+  for (const fs::directory_entry& entry : fs::directory_iterator(checkpoint(0).parent_path())) {
+    const int old = io::to_number<int>(entry.path().stem().string()).value_or(0);
+    const bool in_use = old == state_.best_generation || old == state_.playing_generation || old == state_.accepted_generation;
+    if (old % stride != 0 && old < newest - 2 && !in_use) fs::remove(entry.path());
+  }
+}
+
 void RunFolder::write_state() const {
   const Json json = {
       {"format", kFormat},
@@ -149,7 +161,7 @@ void RunFolder::write_state() const {
 void RunFolder::publish_models() const {
   const auto publish = [&](int generation, const char* name) {
     io::write_file(path_ / name,
-                   network::encode_model(network::load_model(checkpoint(generation))));
+                   io::read_file(checkpoint(generation), network::kMaxTensorFileBytes));
   };
   publish(state_.generation, "latest.safetensors");
   publish(state_.best_generation, "best.safetensors");

@@ -28,6 +28,8 @@ class RunFolder {
   /// The generation's checkpoint, games and optimizer must be written.
   void commit(const GenerationReport& report);
   void remove_games_before(int generation) const;
+  /// Leaves at most `count` at even steps, besides those that the run needs; all if it is 0.
+  void thin_checkpoints(int count) const;
 
  private:
   void write_state() const;

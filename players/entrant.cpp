@@ -83,7 +83,7 @@ Entrant search_entrant(const Game& game, const std::shared_ptr<const search::Eva
       .limits = spec.limits.any() ? spec.limits : usual,
       .exact = spec.exact,
       .blend = spec.blend,
-      .max_bytes = spec.max_bytes};
+      .max_bytes = spec.max_bytes, .experiment = spec.experiment};
   const bool follows_clock = is_network && !spec.limits.any();
   Entrant entrant{spec.name, true, [=] {
                     return std::make_unique<SearchPlayer>(evaluator, options, follows_clock);
@@ -152,7 +152,7 @@ Entrant load_entrant(const std::shared_ptr<const Game>& game, const Spec& spec) 
   Entrant entrant = is_external(spec) ? external_entrant(game, spec) : own_entrant(*game, spec);
   const Clock clock = spec.clock.value_or(Clock());
   entrant.identity = fmt::format(
-      "{} {} {} {} {} {} {} {} {}+{} {} {}", FLIPSTONE_VERSION, spec.source,
+      "{} {} {} {} {} {} {} {}+{} {} {}", spec.source,
       spec.mode ? mode_names()[static_cast<size_t>(*spec.mode)] : "-", spec.limits.depth,
       spec.limits.nodes, spec.limits.ms, spec.exact.value_or(-1), spec.blend, clock.seconds,
       clock.increment, spec.timeout.value_or(0), entrant.identity);

@@ -27,6 +27,7 @@ flipstone_test(playing_tests "flipstone::arena;flipstone::selfplay;TBB::tbb"
   engine/gomoku_test.cpp
   engine/mcts_test.cpp
   engine/model_test.cpp
+  engine/pattern_test.cpp
   engine/reversi_test.cpp
   engine/search_test.cpp
   io/io_test.cpp
@@ -43,6 +44,7 @@ flipstone_test(training_tests "flipstone::pipeline;TBB::tbb;torch"
   pipeline/config_test.cpp
   pipeline/pipeline_test.cpp
   train/gradient_test.cpp
+  train/sparse_test.cpp
   train/trainer_test.cpp)
 
 flipstone_test(command_tests nlohmann_json::nlohmann_json

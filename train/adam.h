@@ -15,7 +15,7 @@ class Adam {
 
   /// Scales the gradients down, if need be, so that their joint length is at most `max_norm`.
   void limit_gradient(double max_norm);
-  /// Applies the parameters' gradients, and clears them.
+  /// Applies the parameters' gradients, and clears them. A sparse one steps its own rows alone.
   void step(double learning_rate, double weight_decay);
 
   /// Its state goes under names that start with `prefix`, and the weights too if asked.

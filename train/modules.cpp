@@ -5,7 +5,9 @@
 #include <torch/utils.h>
 
 #include "engine/network/pooled.h"
+#include "io/text.h"
 #include "train/cell_pooling.h"
+#include "train/touched_rows.h"
 
 namespace flipstone::train {
 namespace {
@@ -25,19 +27,18 @@ class DenseNetwork : public Network {
   }
 
   torch::Tensor values(const torch::Tensor& inputs) {
-    torch::Tensor x = inputs.to(output_->weight.scalar_type());
+    torch::Tensor x = inputs.to(output_->weight.options());
     for (torch::nn::Linear& layer : hidden_) x = layer(x).relu_();
     return torch::tanh(output_(x)).squeeze(1);
   }
 
-  torch::nn::Linear add_layer(const network::Model& model, const std::string& name,
-                              bool bias = true) {
+  private:
+ torch::nn::Linear add_layer(const network::Model& model, const std::string& name) {
     const std::vector<int64_t>& shape = model.tensors.at(name + ".weight").shape;
     return register_module(
-        name, torch::nn::Linear(torch::nn::LinearOptions(shape[1], shape[0]).bias(bias)));
-  }
+        name, torch::nn::Linear(shape[1], shape[0]));
+ }
 
- private:
   std::vector<torch::nn::Linear> hidden_;
   torch::nn::Linear output_{nullptr};
 };
@@ -117,10 +118,10 @@ class PooledModule final : public DenseNetwork {
   PooledModule(const network::Model& model, const CellFeatures& features)
       : DenseNetwork(model, 1),
         features_(features),
-        row_classes_(view<int64_t>(features.row_classes()).clone()),
-        classes_(add_layer(model, "classes", false)->weight),
-        embeddings_(add_layer(model, "embedding", false)->weight),
-        policy_weights_(add_layer(model, "policy", false)->weight) {}
+        row_classes_(features.row_classes()),
+        classes_(add_parameter(model, "classes.weight")),
+        embeddings_(add_parameter(model, "embedding.weight")),
+        policy_weights_(add_parameter(model, "policy.weight")) {}
 
   bool has_policy() const override { return true; }
 
@@ -134,15 +135,40 @@ class PooledModule final : public DenseNetwork {
                         batch->all);
       batch->starts.push_back(batch->all.size());
     }
-    const torch::Tensor table = classes_.index_select(0, row_classes_)
-                                    .add_(embeddings_, network::PooledNetwork::kCorrectionScale);
-    const variable_list outputs = Pool::apply(table, policy_weights_, batch);
+    TouchedRows touched(features_.row_count());
+    for (const CellFeatures::Feature& feature : batch->all) touched.touch(feature.row);
+    const std::vector<int64_t> rows = touched.list();
+    for (CellFeatures::Feature& feature : batch->all) feature.row = static_cast<uint16_t>(touched.place(feature.row));
+    std::vector<int64_t> classes(rows.size());
+    std::ranges::transform(rows, classes.begin(), [&](int64_t row) { return row_classes_[row]; });
+
+    const torch::Tensor table = classes_.index_select(0, copy_of<int64_t>(classes, classes_))
+        .add_(touched_embeddings(embeddings_, rows), network::PooledNetwork::kCorrectionScale);
+    const variable_list outputs = is_fused() ? Pool::apply(table, policy_weights_, batch) : pool(table, *batch);
     return {values(outputs[0] / network::PooledNetwork::kPoolDivisor), outputs[1]};
   }
 
  private:
+  /// What Pool does, in operations that every device has.
+  variable_list pool(const torch::Tensor& table, const BatchFeatures& batch) const {
+    std::vector<int64_t> rows;
+    std::vector<int64_t> cells;
+    for (size_t board = 0; board < batch.size(); ++board) {
+      for (const auto [cell, row] : batch[board]) {
+        rows.push_back(row);
+        cells.push_back(static_cast<int64_t>(board * batch.cell_count + cell));
+      }
+    }
+    const auto boards = static_cast<int64_t>(batch.size());
+    const auto cell_count = static_cast<int64_t>(batch.cell_count);
+    const torch::Tensor active = torch::zeros({boards * cell_count, table.size(1)}, table.options())
+        .index_add(0, copy_of<int64_t>(cells, table), table.index_select(0, copy_of<int64_t>(rows, table)))
+        .relu().view({boards, cell_count, table.size(1)});
+    return {active.sum(1), torch::matmul(active, policy_weights_[0])};
+  }
+
   const CellFeatures& features_;
-  torch::Tensor row_classes_;
+  std::vector<int64_t> row_classes_;
   torch::Tensor classes_;
   torch::Tensor embeddings_;
   torch::Tensor policy_weights_;
@@ -150,10 +176,28 @@ class PooledModule final : public DenseNetwork {
 
 }  // namespace
 
+torch::Tensor Network::add_parameter(const network::Model& model, const std::string& name) {
+  // A parameter's own name may hold no dot, so each part before one is a module.
+  Module* owner = this;
+  const std::vector<std::string_view> parts = io::split(name, ".");
+  for (const std::string_view part : std::span(parts).first(parts.size() - 1)) {
+    const std::string key(part);
+    if (!owner->named_children().contains(key)) owner->register_module(key, std::make_shared<Module>());
+    owner = owner->named_children()[key].get();
+  }
+  return owner->register_parameter(std::string(parts.back()), torch::empty(model.tensors.at(name).shape));
+}
+
+torch::Tensor touched_embeddings(const torch::Tensor& table, const std::vector<int64_t>& rows) {
+  return torch::embedding(table, copy_of<int64_t>(rows, table), -1, false, /*sparse=*/true);
+}
+
 std::shared_ptr<Network> make_module(const Game& game, const network::Model& model) {
   game.evaluator(model);  // Checks every shape.
   std::shared_ptr<Network> module;
-  if (model.tensors.contains("embedding.weight")) {
+  if (model.architecture == "patterns") {
+ module = make_pattern_module(model, *game.pattern_features());
+ } else if (model.architecture == "lines") {
     module = std::make_shared<PooledModule>(model, *game.cell_features());
   } else {
     module = std::make_shared<FlatModule>(model);

@@ -21,8 +21,7 @@ class Network : public torch::nn::Module {
 
     /// Over the empty cells of the boards that gave this output.
     torch::Tensor log_policy(const torch::Tensor& boards, double temperature = 1) const {
-      return boards.abs()
-          .to(logits.scalar_type())
+      return boards.abs().to(logits.options())
           .mul_(-1e9)
           .add_(logits, 1 / temperature)
           .log_softmax(1);
@@ -30,11 +29,27 @@ class Network : public torch::nn::Module {
   };
 
   virtual bool has_policy() const = 0;
-  /// Takes int8 boards [n, cells].
+  /// Takes int8 boards [n, cells] on the CPU, wherever the parameters are.
   virtual Output forward(const torch::Tensor& boards) = 0;
+
+  /// Does on the CPU what any other device does: LibTorch's own operations for the fused ones.
+  void avoid_fused_operations() { may_fuse_ = false; }
+
+ protected:
+  /// With the shape of the model's tensor. make_module copies the values.
+  torch::Tensor add_parameter(const network::Model& model, const std::string& name);
+  bool is_fused() const { return may_fuse_ && parameters().front().is_cpu(); }
+
+ private:
+  bool may_fuse_ = true;
 };
 
 std::shared_ptr<Network> make_module(const Game& game, const network::Model& model);
+
+std::shared_ptr<Network> make_pattern_module(const network::Model& model, const PatternFeatures& features);
+
+/// These rows of a table. Its gradient is sparse, so Adam steps them alone.
+torch::Tensor touched_embeddings(const torch::Tensor& table, const std::vector<int64_t>& rows);
 
 network::Tensor from_torch(const torch::Tensor& tensor);
 torch::Tensor to_torch(const network::Tensor& tensor);
@@ -43,6 +58,12 @@ torch::Tensor to_torch(const network::Tensor& tensor);
 template <class T>
 torch::Tensor view(std::span<const T> values) {
   return torch::from_blob(const_cast<T*>(values.data()), {std::ssize(values)}, torch::dtype<T>());
+}
+
+/// A tensor of its own, on the device of `beside`.
+template <class T>
+torch::Tensor copy_of(std::span<const T> values, const torch::Tensor& beside) {
+  return view(values).to(torch::dtype<T>().device(beside.device()), /*non_blocking=*/false, /*copy=*/true);
 }
 
 }  // namespace flipstone::train

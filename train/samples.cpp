@@ -108,7 +108,8 @@ Samples draw_samples(const Game& game, const Games& games, size_t count, const S
       const Move* symmetry = game.symmetries()[kind].data();
       const Cell* from = cells.data();
       Cell* to = &samples.boards[slot * cell_count];
-      for (size_t cell = 0, last = cell_count; cell < last; ++cell) to[symmetry[cell]] = from[cell];
+      if (kind == 0) std::copy_n(from, cell_count, to);
+ for (size_t cell = 0, last = kind == 0 ? 0 : cell_count; cell < last; ++cell) to[symmetry[cell]] = from[cell];
       samples.values[slot] = value;
       const size_t first = slot * Samples::kPolicySlots;
       if (with_policy)

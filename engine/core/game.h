@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include "engine/core/pattern_features.h"
 #include <map>
 #include <memory>
 #include <span>
@@ -28,7 +29,7 @@ struct GameDefaults {
   int baseline_depth = 0;
   /// The protocols that carry the game, the usual one first.
   std::vector<std::string> protocols;
-  /// The network architectures that suit the game, the best first.
+  /// The network architectures that suit the game, the usual one first.
   std::vector<std::string> architectures;
   /// The final margin that is worth tanh(1), or 0 if every win is worth the same.
   double margin_scale = 0;
@@ -71,6 +72,8 @@ class Game {
 
   /// Needed by the "lines" architecture alone.
   virtual const CellFeatures* cell_features() const { return nullptr; }
+  /// And this by "patterns".
+  virtual const PatternFeatures* pattern_features() const { return nullptr; }
 
  protected:
   Game(Variant variant, GameDefaults defaults, std::vector<Symmetry> symmetries)

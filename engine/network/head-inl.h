@@ -57,9 +57,29 @@ class HeadRunner {
   }
 
  private:
+#if !FLIPSTONE_SCALAR
+  using Wide = hn::CappedTag<int64_t, Head::kBlock>;
+  static constexpr size_t kLanes = hn::MaxLanes(Wide());
+
+  /// The vectors of outputs from `out` on share each input's broadcast.
+  template <size_t kVectors>
+  static HWY_INLINE void multiply_part(const Head::Layer& layer, const int32_t* inputs, size_t out, int64_t* sums) {
+    const hn::Repartition<int32_t, Wide> narrow;
+    hn::Vec<Wide> parts[kVectors];  // NOLINT(*-avoid-c-arrays)
+    for (size_t k = 0; k < kVectors; ++k) parts[k] = hn::Load(Wide(), &layer.biases[out + k * kLanes]);
+    for (size_t in = 0; in < layer.inputs; ++in) {
+      const auto input = hn::Set(narrow, inputs[in]);
+      const int64_t* row = &layer.weights[in * layer.outputs + out];
+      for (size_t k = 0; k < kVectors; ++k)
+        parts[k] = hn::Add(parts[k], hn::MulEven(hn::BitCast(narrow, hn::Load(Wide(), row + k * kLanes)), input));
+    }
+    for (size_t k = 0; k < kVectors; ++k) hn::Store(parts[k], Wide(), sums + out + k * kLanes);
+  }
+#endif
+
   static void multiply(const Head::Layer& layer, const int32_t* inputs, int64_t* sums) {
-    const int64_t* weights = layer.weights.data();
 #if FLIPSTONE_SCALAR
+    const int64_t* weights = layer.weights.data();
     for (size_t out = 0; out < layer.outputs; ++out) {
       int64_t sum = layer.biases[out];
       for (size_t in = 0; in < layer.inputs; ++in)
@@ -67,16 +87,9 @@ class HeadRunner {
       sums[out] = sum;
     }
 #else
-    const hn::ScalableTag<int64_t> wide;
-    const hn::ScalableTag<int32_t> narrow;
-    for (size_t out = 0; out < layer.outputs; out += hn::Lanes(wide)) {
-      auto sum = hn::Load(wide, layer.biases.data() + out);
-      for (size_t in = 0; in < layer.inputs; ++in) {
-        const auto weight = hn::BitCast(narrow, hn::Load(wide, weights + in * layer.outputs + out));
-        sum = hn::Add(sum, hn::MulEven(weight, hn::Set(narrow, inputs[in])));
-      }
-      hn::Store(sum, wide, sums + out);
-    }
+    size_t out = 0;
+    for (; out + 4 * kLanes <= layer.outputs; out += 4 * kLanes) multiply_part<4>(layer, inputs, out, sums);
+    for (; out < layer.outputs; out += kLanes) multiply_part<1>(layer, inputs, out, sums);
 #endif
   }
 

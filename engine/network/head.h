@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/network/aligned.h"
+#include "engine/core/aligned.h"
 #include "engine/network/model.h"
 
 namespace flipstone::network {

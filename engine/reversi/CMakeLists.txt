@@ -1,5 +1,6 @@
+set(searches evaluators.cpp pattern_evaluator.cpp solver.cpp)
 flipstone_library(reversi
-  SOURCES evaluators.cpp game.cpp position.cpp
+  SOURCES ${searches} calibration.cpp game.cpp patterns.cpp position.cpp
   PUBLIC flipstone::core flipstone::search flipstone::network
   PRIVATE flipstone_simd)
-set_source_files_properties(evaluators.cpp PROPERTIES COMPILE_OPTIONS ${FLIPSTONE_SEARCH_OPTIONS})
+set_source_files_properties(${searches} PROPERTIES COMPILE_OPTIONS ${FLIPSTONE_SEARCH_OPTIONS})

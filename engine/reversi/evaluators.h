@@ -9,7 +9,8 @@ namespace flipstone::reversi {
 
 std::shared_ptr<const search::Evaluator> make_baseline();
 
-/// Throws if the architecture is unknown or the tensors do not fit it.
-std::shared_ptr<const search::Evaluator> make_network(const network::Model& model);
+/// Both throw if the tensors do not fit.
+std::shared_ptr<const search::Evaluator> make_flat_network(const network::Model& model);
+std::shared_ptr<const search::Evaluator> make_pattern_network(const network::Model& model);
 
 }  // namespace flipstone::reversi

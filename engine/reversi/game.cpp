@@ -1,4 +1,6 @@
 #include "engine/reversi/game.h"
+#include "engine/reversi/patterns.h"
+#include "engine/reversi/network_evaluator.h"
 
 #include <cmath>
 
@@ -16,8 +18,8 @@ class Reversi final : public Game {
       : Game({"reversi", 8, "standard"},
              {.baseline_depth = 5,
               .protocols = {"gtp", "nboard"},
-              .architectures = {"flat"},
-              .margin_scale = 24,
+              .architectures = {"flat", "patterns"},
+              .margin_scale = kMarginScale,
               .exact = 8,
               .blends = true},
              square_symmetries(8)) {}
@@ -58,8 +60,11 @@ class Reversi final : public Game {
   std::shared_ptr<const search::Evaluator> baseline() const override { return make_baseline(); }
 
   std::shared_ptr<const search::Evaluator> evaluator(const network::Model& model) const override {
-    return make_network(model);
+    const size_t kind = at_place("architecture", [&] { return io::parse_choice(model.architecture, defaults().architectures); });
+    return kind == 0 ? make_flat_network(model) : make_pattern_network(model);
   }
+
+  const PatternFeatures* pattern_features() const override { return &reversi::pattern_features(); }
 };
 
 }  // namespace

@@ -78,13 +78,13 @@ class FlatJudge : public LogitScores {
 };
 
 /// A network's value mixed with the baseline's. Its raw scores are values, not logits.
-class BlendJudge : public FlatJudge<false> {
+template <Judge Network>
+class BlendJudge : public Network {
  public:
-  BlendJudge(const network::FlatNetwork& network, double share)
-      : FlatJudge(network), share_(share) {}
+ BlendJudge(const auto& network, double share) : Network(network), share_(share) {}
 
   int evaluate(Discs discs) {
-    const double value = search::logit_score(FlatJudge::evaluate(discs)).value;
+    const double value = search::logit_score(Network::evaluate(discs)).value;
     const double table = TableJudge::describe(TableJudge::evaluate(discs)).value;
     return static_cast<int>(search::kMaxLogit * ((1 - share_) * value + share_ * table));
   }

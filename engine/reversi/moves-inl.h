@@ -67,13 +67,45 @@ HWY_INLINE bool surely_has_move(Discs discs) {
   return !hn::AllTrue(tag, (flanked & inside) == hn::Zero(tag));
 }
 
+/// For each square, the squares beyond it on each line: upwards, and then downwards.
+alignas(64) inline constexpr auto kRays = [] {
+  std::array<std::array<Bits, 8>, 64> rays{};
+  for (int square = 0; square < 64; ++square) {
+    for (int other = square + 1; other < 64; ++other) {
+      const int dx = other % 8 - square % 8;
+      const int dy = other / 8 - square / 8;
+      const std::array<bool, 4> on_line = {dy == 0, dx == 0, dx == -dy, dx == dy};
+      for (size_t line = 0; line < 4; ++line) {
+        rays[square][line] |= on_line[line] ? bit(other) : 0;
+        rays[other][4 + line] |= on_line[line] ? bit(square) : 0;
+      }
+    }
+  }
+  return rays;
+}();
+
+/// On each ray, the run of the other side's discs turns if the square that stops it is an own one.
 HWY_INLINE Bits flips_of(Discs discs, int square) {
   const LineTag tag;
-  const Lines step = hn::LoadU(tag, kSteps.data());
+  const Lines zero = hn::Zero(tag);
   const Lines own = hn::Set(tag, discs.own);
-  const Runs runs = runs_from(bit(square), discs.other, step);
-  return any_line(hn::IfThenZeroElse(((runs.up << step) & own) == hn::Zero(tag), runs.up) |
-                  hn::IfThenZeroElse(((runs.down >> step) & own) == hn::Zero(tag), runs.down));
+  const Lines other = hn::Set(tag, discs.other);
+
+  // Upwards the nearest stop is the lowest bit, which a subtraction finds.
+  const Lines up = hn::Load(tag, kRays[square].data());
+  const Lines stops = hn::AndNot(other, up);
+  const Lines below_stop = stops + hn::Set(tag, ~Bits{0});
+  const Lines turned_up = hn::IfThenZeroElse(hn::AndNot(below_stop, stops & own) == zero, hn::AndNot(stops, below_stop & up));
+
+  // Downwards it is the highest, which casts a shadow over the rest of the ray.
+  const Lines step = hn::LoadU(tag, kSteps.data());
+  const Lines down = hn::Load(tag, kRays[square].data() + 4);
+  Lines shadow = hn::AndNot(other, down);
+  shadow = shadow | shadow >> step;
+  shadow = shadow | shadow >> (step + step);
+  shadow = shadow | shadow >> hn::ShiftLeft<2>(step);
+  const Lines run = hn::AndNot(shadow, down);
+  return any_line(turned_up | hn::IfThenZeroElse(((run >> step) & down & own) == zero, run));
 }
 
 #else

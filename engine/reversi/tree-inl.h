@@ -12,6 +12,7 @@
 #include <array>
 #include <utility>
 
+#include "engine/reversi/calibration.h"
 #include "engine/reversi/moves-inl.h"
 #include "engine/reversi/position.h"
 #include "engine/reversi/zobrist.h"
@@ -69,6 +70,7 @@ template <Judge J>
 class Tree {
  public:
   static constexpr int kTableDepth = 3;
+ int experiment = 0;
 
   /// Gives the hint, and then the rest: by their evaluations if the depth is worth that.
   class Picker {
@@ -98,7 +100,12 @@ class Tree {
         budget_.count();
         // A move that leaves no reply is worth trying first.
         const int score = tree_.evaluate_after(square);
-        keys_[count++] = (score == search::kUnknown ? score : -score) * 64 + square;
+        int key = score == search::kUnknown ? score : -score;
+        if (const int spread = tree_.spread(0); spread > 0 && (tree_.experiment & 8) != 0) {
+          const Discs discs = tree_.top_->discs;
+          key -= spread * std::popcount(moves_of(discs.after(square, flips_of(discs, square)))) * (tree_.experiment >> 16 & 15) / 16;
+        }
+        keys_[count++] = key * 64 + square;
       }
       count_ = count;
     }
@@ -111,8 +118,9 @@ class Tree {
     std::array<int, 64> keys_;
   };
 
-  template <class... Args>
-  explicit Tree(Args&&... args) : judge_(std::forward<Args>(args)...) {}
+  /// Without `spreads`, nothing is pruned.
+ template <class... Args>
+ explicit Tree(const Spreads* spreads, Args&&... args) : spreads_(spreads), judge_(std::forward<Args>(args)...) {}
   Tree(const Tree&) = delete;
   Tree& operator=(const Tree&) = delete;
 
@@ -171,6 +179,12 @@ class Tree {
     return {*this, hint, depth, budget};
   }
 
+  /// A search that reaches the end of the game stays exact.
+  int spread(int depth) const {
+    const int empty = std::popcount(top_->discs.empty());
+    return spreads_ != nullptr && depth < empty ? (*spreads_)[empty] : 0;
+  }
+
   bool is_final(int /*score*/, int depth) const {
     return depth >= std::popcount(stack_[0].discs.empty());
   }
@@ -191,6 +205,7 @@ class Tree {
 
   HWY_NOINLINE bool other_can_move() const { return moves_of(top_->discs.after_pass()) != 0; }
 
+  const Spreads* spreads_;
   J judge_;
   std::array<Node, kMaxPlies + 1> stack_{};
   Node* top_ = stack_.data();

@@ -29,9 +29,9 @@ class AlphaBeta final : public Walker {
         budget_(shared.budget),
         plain_(shared.options.mode == Mode::kPlain) {
     killers_.fill(kNoMove);
-  }
+ x_ = shared.options.experiment; if constexpr (CalibratedTree<T>) tree_.experiment = x_; }
 
-  void clear() override { killers_.fill(kNoMove); }
+ void clear() override { killers_.fill(kNoMove); }
   void set_root(const Board& board) override { tree_.set_root(board); }
 
   void root_moves(std::vector<Move>& moves) override {
@@ -45,12 +45,18 @@ class AlphaBeta final : public Walker {
   }
 
   int search_move(Move move, int rank, int depth, int alpha, int beta) override {
-    int reduction = 0;
-    if constexpr (SelectiveTree<T>) {
-      if (rank > 0) reduction = tree_.reduction(rank, 0, depth + kRootWidening, alpha);
+    prunes_ = !plain_ && depth >= kLeastPrunedDepth;
+ int reduction = 0;
+ if constexpr (SelectiveTree<T>) {
+ if (rank > 0) reduction = tree_.reduction(rank, 0, depth + kRootWidening, alpha);
       if (reduction == kSkip) return -kInfinity;
     }
     return try_move(move, rank, reduction, move == kPass ? depth + 1 : depth, 0, alpha, beta);
+  }
+
+  int window(int depth) const override {
+    if constexpr (CalibratedTree<T>) return depth >= kLeastPrunedDepth && (x_ & 1) != 0 ? tree_.spread(depth) / 2 : 0;
+    return 0;
   }
 
   void append_line(std::vector<Move>& line) const override {
@@ -112,7 +118,7 @@ class AlphaBeta final : public Walker {
       score = -search(depth - 1 - reduction, ply + 1, -alpha - 1, -alpha);
       open = score > alpha;
     }
-    if (open && rank > 0 && depth > 2 && beta - alpha > 1) {
+    if (open && rank > 0 && depth > 2 && (x_ & 4) == 0 && beta - alpha > 1) {
       score = -search(depth - 1, ply + 1, -alpha - 1, -alpha);
       open = score > alpha && score < beta;
     }
@@ -170,7 +176,8 @@ class AlphaBeta final : public Walker {
     const bool tabled = depth >= T::kTableDepth;
     const uint64_t key = tabled ? tree_.hash() : 0;
     Move hint = killers_[ply];
-    if (const Table::Entry* entry = tabled ? table_.find(key) : nullptr) {
+    const Table::Entry* entry = tabled ? table_.find(key) : nullptr;
+ if (entry != nullptr) {
       const bool deep_enough = plain_ ? entry->depth == depth : entry->depth >= depth;
       if (deep_enough && beta - alpha == 1 && entry->decides(alpha, beta)) return entry->score;
       hint = entry->move;
@@ -182,9 +189,41 @@ class AlphaBeta final : public Walker {
       if (guess != kUnknown) return guess;
     }
 
+    if constexpr (CalibratedTree<T>) {
+      const int guess = prunes_ && beta - alpha == 1 ? cut_probably(depth, ply, beta) : kUnknown;
+      if (guess != kUnknown) return guess;
+
+      // Step 4. With no move to try first, a shallow search finds one.
+      if (prunes_ && entry == nullptr && depth >= 5 && (x_ & 2) != 0) {
+        if (table_.find(key) == nullptr) search(std::max(3, depth - 4), ply, alpha, beta);
+        if (const Table::Entry* found = table_.find(key)) hint = found->move;
+        lengths_[ply] = 0;
+      }
+    }
+
     const auto [best, best_move] = try_moves(hint, depth, ply, alpha, beta);
     if (tabled && !budget_.spent()) table_.store(key, depth, alpha, beta, best, best_move);
     return best;
+  }
+
+  /// ProbCut: a shallow search that misses the window by more than it is likely to be wrong stands
+  /// in for the deep one. Returns a bound, or kUnknown.
+  HWY_INLINE int cut_probably(int depth, int ply, int beta) {
+    const int spread = tree_.spread(depth);
+    if (spread == 0 || std::abs(beta) > kMaxLogit / 2 || (x_ & 0xF0) == 0) return kUnknown;
+    const int score = tree_.evaluate();
+    const int outright = spread * (x_ >> 8 & 15) * (depth + 4) / 48;
+    if (depth <= (x_ >> 12 & 15)) {
+      if (score >= beta + outright) return beta;
+      if (score < beta - outright) return beta - 1;
+    }
+    if (depth < 4) return kUnknown;
+    const int shallow = depth < 6 ? depth - 3 : depth / 4 * 2 + depth % 2;
+    const int margin = spread * (x_ >> 4 & 15) / 4;
+    if (score >= beta && search(shallow, ply, beta + margin - 1, beta + margin) >= beta + margin) return beta;
+    if (score < beta && search(shallow, ply, beta - margin - 1, beta - margin) < beta - margin) return beta - 1;
+    lengths_[ply] = 0;
+    return kUnknown;
   }
 
   HWY_INLINE int leaf([[maybe_unused]] int beta) {
@@ -229,6 +268,9 @@ class AlphaBeta final : public Walker {
   Table& table_;
   Budget& budget_;
   bool plain_;
+  /// Whether this iteration is deep enough for cut_probably().
+ bool prunes_ = false;
+ int x_ = 0;
   /// For each ply, the move that last refuted a line there.
   std::array<Move, kMaxPly> killers_{};
   /// For each ply, the best line from there.

@@ -30,8 +30,9 @@ class Budget {
     check();
   }
 
-  void count() {
-    if (++nodes_ >= next_check_) [[unlikely]] {
+  void count(uint64_t nodes = 1) {
+ nodes_ += nodes;
+ if (nodes_ >= next_check_) [[unlikely]] {
       check();
     }
   }

@@ -9,6 +9,9 @@ namespace flipstone::search {
 
 inline constexpr int kMaxDepth = 60;
 
+/// A search that is less deep has too little to gain from a CalibratedTree.
+inline constexpr int kLeastPrunedDepth = 5;
+
 /// Limits per move, where 0 means none. The first that is reached ends the search.
 struct Limits {
   int depth = 0;
@@ -39,6 +42,7 @@ struct Options {
   double blend = 0;
   /// The most memory that the transposition table or the tree of MCTS may take.
   size_t max_bytes = size_t{1} << 30;
+ int experiment = 0x4840;
 };
 
 }  // namespace flipstone::search

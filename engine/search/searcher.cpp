@@ -28,7 +28,7 @@ Searcher::Searcher(std::shared_ptr<const Evaluator> evaluator, const Options& op
     : evaluator_(std::move(evaluator)),
       shared_{options},
       walker_(evaluator_->make_walker(shared_)),
-      solver_(evaluator_->make_solver(shared_)),
+      solver_(evaluator_->make_solver(shared_, *walker_)),
       mcts_(*walker_, shared_) {
   if (options.blend > 0 && !evaluator_->can_blend()) throw Error("blend needs a reversi network");
   if (!solver_ && options.exact.value_or(0) > 0) {
@@ -40,6 +40,7 @@ void Searcher::clear() {
   shared_.table.clear();
   walker_->clear();
   mcts_.clear();
+  if (solver_) solver_->clear();
 }
 
 void Searcher::analyze(const Board& board, const Limits& limits,
@@ -92,7 +93,7 @@ Result Searcher::run(const Board& board, const Limits& limits, bool analysis) {
   }
 
   if (solving_depth <= max_depth) {
-    deepen(std::max(1, solving_depth - 1), limits, analysis, result);
+    deepen(options.exact ? solver_->ordering_depth() : std::max(1, solving_depth - 1), limits, analysis, result);
     solve(options.exact ? 0 : limits.nodes, analysis, result);
   } else if (options.mode == Mode::kMcts) {
     return simulate(limits);
@@ -156,8 +157,7 @@ bool Searcher::iterate(int depth, bool analysis, Result& result) {
     const int to_beat = best.score - (plain && tried.move < best.move ? 1 : 0);
     const int alpha = analysis ? -kInfinity : to_beat;
     const int rank = analysis ? 0 : static_cast<int>(i);
-    tried.score = depth == kSolve ? solver_->solve_move(tried.move, alpha, kInfinity)
-                                  : walker_->search_move(tried.move, rank, depth, alpha, kInfinity);
+    tried.score = depth == kSolve ? solver_->solve_move(tried.move, tried.score, alpha, kInfinity) : search_root_move(tried, rank, depth, alpha);
     whole = !shared_.budget.spent();
     if (!whole || tried.score <= to_beat) continue;
     best = tried;
@@ -183,6 +183,20 @@ bool Searcher::iterate(int depth, bool analysis, Result& result) {
     for (const auto& [move, score] : root_) result.moves.push_back({move, describe(score, depth)});
   }
   return true;
+}
+
+int Searcher::search_root_move(const RootMove& tried, int rank, int depth, int alpha) {
+  // The first move probably scores about as it did, and a narrow window finds that for less.
+  const int window = alpha <= -kInfinity ? walker_->window(depth) : 0;
+  if (window == 0) return walker_->search_move(tried.move, rank, depth, alpha, kInfinity);
+  int low = tried.score - window;
+  int high = tried.score + window;
+  for (int wider = 4 * window;; wider *= 4) {
+    const int score = walker_->search_move(tried.move, rank, depth, low, high);
+    if (shared_.budget.spent() || (score > low && score < high)) return score;
+    if (score <= low) low = std::max(score - wider, -kInfinity);
+    if (score >= high) high = std::min(score + wider, kInfinity);
+  }
 }
 
 Score Searcher::describe(int score, int depth) const {

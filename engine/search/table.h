@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include "engine/core/aligned.h"
 #include <bit>
 #include <cstdint>
 #include <vector>
@@ -31,7 +32,7 @@ class Table {
   void fit(size_t bytes) {
     const size_t count = std::bit_floor(bytes / sizeof(Entry));
     if (count <= entries_.size()) return;
-    entries_ = std::vector<Entry>();
+    entries_ = AlignedVector<Entry>();
     entries_.resize(count);
   }
 
@@ -61,7 +62,7 @@ class Table {
   // The slot already stands for the low bits of the key, which frees them for the epoch.
   uint64_t tag(uint64_t key) const { return (key & ~uint64_t{0xFFFF}) | epoch_; }
 
-  std::vector<Entry> entries_;
+  AlignedVector<Entry> entries_;
   uint16_t epoch_ = 1;
 };
 

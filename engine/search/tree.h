@@ -50,6 +50,13 @@ concept PolicyTree = Tree<T> && requires(T tree, Move move) {
   { tree.policy(move) } -> std::same_as<int>;
 };
 
+/// A tree that knows how wrong its evaluator tends to be: spread(depth) is the typical distance from
+/// the node's evaluation to a search of depth 4, or 0 if a search of `depth` must not be pruned.
+template <class T>
+concept CalibratedTree = Tree<T> && requires(const T fixed, int number) {
+  { fixed.spread(number) } -> std::same_as<int>;
+};
+
 /// In place of a reduction: do not search this move, nor any later one.
 inline constexpr int kSkip = -1;
 

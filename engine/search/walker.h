@@ -17,11 +17,16 @@ namespace flipstone::search {
 class Solver {
  public:
   virtual ~Solver() = default;
+  /// Forgets whatever earlier positions taught it.
+  virtual void clear() = 0;
   /// Returns the number of empty cells.
   virtual int set_root(const Board& board) = 0;
   /// The most empty cells that cost about as much to solve as a search of this depth.
   virtual int reach(int depth) const = 0;
-  virtual int solve_move(Move move, int alpha, int beta) = 0;
+  /// The depth of a search that is worth its cost in ordering the root's moves.
+  virtual int ordering_depth() const = 0;
+  /// The margin, or a bound on it outside (alpha, beta). `expected` is the move's raw score.
+  virtual int solve_move(Move move, int expected, int alpha, int beta) = 0;
   /// Perfect play to the end after `move`, whose exact score is `margin`.
   virtual std::vector<Move> line_after(Move move, int margin) = 0;
 };
@@ -49,6 +54,8 @@ class Walker {
   /// The raw score of a root move, or a bound on it outside (alpha, beta). `rank` is the move's
   /// place in the order; a later move is expected to fail low, and may be searched less deeply.
   virtual int search_move(Move move, int rank, int depth, int alpha, int beta) = 0;
+  /// How far the root's score tends to move from one depth to the next; 0 if that is not known.
+  virtual int window(int depth) const = 0;
   /// Adds the line that the last search_move expects after its move.
   virtual void append_line(std::vector<Move>& line) const = 0;
   /// Whether no search deeper than `depth` could change this score of the root.
@@ -85,8 +92,8 @@ class Evaluator {
   /// Picks the instruction set.
   virtual std::unique_ptr<Walker> make_walker(Shared& shared) const = 0;
   virtual bool can_blend() const { return false; }
-  /// Null for a game that has no solver.
-  virtual std::unique_ptr<Solver> make_solver(Shared& /*shared*/) const { return nullptr; }
+  /// Null for a game that has no solver. The solver may move the walker to other positions.
+  virtual std::unique_ptr<Solver> make_solver(Shared& /*shared*/, Walker& /*walker*/) const { return nullptr; }
 };
 
 }  // namespace flipstone::search

@@ -1,3 +1,5 @@
+#include <set>
+
 #include "tests/cli/program.h"
 
 namespace flipstone::test {
@@ -50,6 +52,38 @@ matches:
                 "game: reversi\nmatches:\n- candidate: random\n- candidate: random\n  pears: 3\n");
   expect_refusal("arena bad.yaml", "bad.yaml:5:3: unknown key \"pears\"; did you mean \"pairs\"?");
   expect_refusal("arena suite.yaml --junit suite.yaml", "is one of the inputs");
+}
+
+TEST_F(Program, TheRegressionSuiteFailsEachShippedNetworkOnceItsWeightsAreNoised) {
+  std::filesystem::create_directory(folder_ / "models");
+  Random random(1);
+  size_t models = 0;
+  for (const auto& entry : std::filesystem::directory_iterator(source_path("models"))) {
+    network::Model model = network::load_model(entry.path());
+    // Each weight is off by up to twice itself.
+    for (auto& tensor : model.tensors) {
+      for (float& weight : tensor.second.values) weight *= static_cast<float>(4 * random.unit() - 1);
+    }
+    folder_.write("models/" + entry.path().filename().string(), network::encode_model(model));
+    ++models;
+  }
+  const Outcome outcome = shell("flipstone arena \"$SRC/configs/regression.yaml\" --json");
+  EXPECT_EQ(outcome.code, 1) << outcome.err;
+  const json suite = json::parse(outcome.out);
+  std::set<std::string> failed;
+  for (const json& match : suite["matches"]) {
+    const std::string player = match["candidate"];
+    if (match["verdict"] == "fail") failed.insert(player.substr(0, player.find(',')));
+  }
+  EXPECT_EQ(failed.size(), models);
+}
+
+TEST_F(Program, ReadsAJournalOfFormatOne) {
+  ASSERT_EQ(shell("cp -r \"$SRC/tests/fixtures/match-v1\" kept").code, 0);
+  const Outcome outcome = shell("flipstone " + kQuick + "--pairs 2 --out kept --json");
+  EXPECT_THAT(outcome.err, HasSubstr("Resuming"));
+  EXPECT_EQ(json::parse(outcome.out), ask(kQuick + "--pairs 2"));
+  EXPECT_EQ(shell("diff -r kept \"$SRC/tests/fixtures/match-v1\"").code, 0);
 }
 
 TEST_F(Program, AKilledMatchResumesToTheSameResultAndGames) {

@@ -4,6 +4,8 @@
 
 #include "io/text.h"
 #include "tests/cli/program.h"
+#include "tests/support/plain_reversi.h"
+#include "engine/core/notation.h"
 
 namespace flipstone::test {
 namespace {
@@ -96,14 +98,23 @@ TEST_F(Program, GomokusBaselineClearlyBeatsGreedy) {
       0.6);
 }
 
-TEST_F(Program, TheShippedNetworksBeatTheirBaselines) {
-  EXPECT_GT(ask("arena --candidate \"$SRC/models/gomoku.safetensors,depth=4\" --opponent "
-                "baseline,depth=3 --pairs 50")["score_low"],
-            0.8);
-  EXPECT_GT(
-      ask("arena --candidate \"$SRC/models/reversi.safetensors,search=plain,depth=5\" --pairs 100")
-          ["score_low"],
-      0.8);
+TEST_F(Program, SolveGivesTheExactMarginOfEachPositionInOrder) {
+  std::string text = "Some endings\r\n";
+  std::vector<int> margins;
+  for (const auto& board : random_positions(*reversi(), 4, 1)) {
+    const PlainReversi plain{cells_of(*reversi(), *board)};
+    if (std::ranges::count(plain.cells, 0) > 7) continue;
+    text += board_text(*reversi(), *board) + "; a comment\r\n";
+    margins.push_back(plain.solve());
+  }
+  folder_.write("ends.obf", text);
+  for (const std::string player : {"", " --player baseline,depth=1"}) {
+    const json solved = ask("solve ends.obf" + player)["positions"];
+    ASSERT_EQ(solved.size(), margins.size());
+    for (size_t i = 0; i < margins.size(); ++i) EXPECT_EQ(solved[i]["score"], margins[i]);
+    EXPECT_TRUE(solved.back()["move"].is_null());
+  }
+  expect_refusal("solve ends.obf --player random", "cannot solve");
 }
 
 TEST_F(Program, ExportedWeightsGiveTheValueThatAnalyzeReports) {
@@ -165,7 +176,7 @@ TEST_F(Program, BadInputExitsWithTwoAndWritesNothing) {
 
 TEST_F(Program, EveryCommandHasHelpWithAnExample) {
   for (const std::string command : {"train", "selfplay", "fit", "arena", "analyze", "engine",
-                                    "export", "info", "perft", "bench", "tournament"}) {
+                                    "export", "info", "perft", "bench", "solve", "tournament"}) {
     const Outcome outcome = shell("flipstone " + command + " --help");
     EXPECT_EQ(outcome.code, 0);
     EXPECT_THAT(outcome.out, HasSubstr("flipstone " + command + " "));

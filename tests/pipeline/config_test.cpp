@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "tests/support/helpers.h"
+#include "pipeline/suite.h"
 
 namespace flipstone::test {
 namespace {
@@ -118,8 +119,8 @@ TEST(Config, EveryShippedJobResolvesToAFileThatGivesTheSameJob) {
 }
 
 TEST(Config, TheManualListsEveryKeyAsItIsDeclared) {
-  EXPECT_THAT(read(source_path("docs/config.md")), HasSubstr(pipeline::config_reference()))
-      << "replace the table with the output of `flipstone info --keys`";
+  EXPECT_THAT(read(source_path("docs/config.md")), AllOf(HasSubstr(pipeline::config_reference()), HasSubstr(pipeline::suite_reference())))
+      << "replace the tables with the output of `flipstone info --keys`";
 }
 
 }  // namespace

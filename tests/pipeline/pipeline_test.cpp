@@ -6,6 +6,7 @@
 #include "io/text.h"
 #include "records/openings.h"
 #include "tests/support/helpers.h"
+#include "pipeline/run_folder.h"
 
 namespace flipstone::test {
 namespace {
@@ -131,6 +132,28 @@ TEST_F(Training, TheFlatNetworkLearnsGomokuThroughTheSameCode) {
   const network::Model model = network::decode_model(latest("run"));
   EXPECT_EQ(model.variant, (Variant{"gomoku", 9, "standard"}));
   EXPECT_THAT(model.tensors.at("hidden.weight").shape, ElementsAre(128, 81));
+}
+
+TEST_F(Training, ThePatternNetworkRepeatsAndResumesUnderBothLosses) {
+  std::vector<std::string> job = {"network.architecture=patterns", "network.hidden=[16,16]", "policy_gradient.weight=0.1",
+                                  "policy_gradient.games=20", "train.max_gradient_norm=1", "generations=3"};
+  run("whole", job);
+  for (const char* length : {"generations=2", "generations=3"}) {
+    job.back() = length;
+    run("steps", job, 1);
+  }
+  EXPECT_TRUE(latest("steps") == latest("whole"));
+}
+
+TEST_F(Training, ThinsItsCheckpointsEvenlyAndStillResumes) {
+  run("all", {"generations=20", "keep_checkpoints=0"});
+  run("few", {"generations=17", "keep_checkpoints=3"});
+  run("few", {"generations=20", "keep_checkpoints=3"});
+  EXPECT_EQ(latest("few"), latest("all"));
+  EXPECT_EQ(pipeline::stored_checkpoints(folder_ / "all").size(), 20U);
+  const auto kept = pipeline::stored_checkpoints(folder_ / "few");
+  EXPECT_LE(kept.size(), 6U);
+  EXPECT_THAT(kept, AllOf(testing::Contains(testing::Key(8)), testing::Contains(testing::Key(16))));
 }
 
 TEST_F(Training, AFailedWriteAnywhereInAGenerationIsRedone) {

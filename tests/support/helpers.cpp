@@ -3,6 +3,7 @@
 #include "io/text.h"
 
 #include <cstdlib>
+#include <numeric>
 
 #include "engine/core/instruction_sets.h"
 #include "engine/games.h"
@@ -90,6 +91,23 @@ network::Model random_flat_model(const Game& game, const std::vector<int>& hidde
     fill(".bias", {outputs}, outputs);
     inputs = outputs;
   }
+  return model;
+}
+
+network::Model random_pattern_model(int64_t channels, int64_t neurons, uint64_t seed) {
+  network::Model model{reversi()->variant(), "patterns"};
+  Random random(seed);
+  const auto fill = [&](const char* name, const std::vector<int64_t>& shape, double bound) {
+    network::Tensor& tensor = model.tensors[name] = {shape, {}};
+    tensor.values.resize(std::reduce(shape.begin(), shape.end(), int64_t{1}, std::multiplies()));
+    for (float& value : tensor.values) value = static_cast<float>((2 * random.unit() - 1) * bound);
+  };
+  const int64_t heads = reversi()->pattern_features()->head_count;
+  fill("embedding.weight", {reversi()->pattern_features()->row_count, channels}, 0.2);
+  fill("heads.hidden.weight", {heads, neurons, channels}, 2 / std::sqrt(channels));
+  fill("heads.hidden.bias", {heads, neurons}, 0.2);
+  fill("heads.output.weight", {heads, neurons}, 1 / std::sqrt(neurons));
+  fill("heads.output.bias", {heads}, 0.2);
   return model;
 }
 

@@ -53,6 +53,9 @@ std::vector<Cell> cells_of(const Game& game, const Board& board);
 /// A flat network whose weights and biases are all random, and about as large as trained ones.
 network::Model random_flat_model(const Game& game, const std::vector<int>& hidden, uint64_t seed);
 
+/// The same for a Reversi pattern network.
+network::Model random_pattern_model(int64_t channels, int64_t neurons, uint64_t seed);
+
 /// Runs `check` once with each instruction set that this machine has.
 void on_every_instruction_set(const std::function<void()>& check);
 

@@ -284,8 +284,9 @@ TEST(PooledModule, HasThePolicyOfTheIntegerNetworkAndTheGradientOfFiniteDifferen
   const torch::NoGradGuard no_gradient;
   for (auto& item : network->named_parameters()) {
     // Single floats are too coarse for differences, so this steps along the whole gradient.
-    const auto length = item.value().grad().norm().item<double>();
-    const torch::Tensor step = item.value().grad() * (1e-3 / length);
+    const torch::Tensor gradient = item.value().grad().to_dense();
+ const auto length = gradient.norm().item<double>();
+    const torch::Tensor step = gradient * (1e-3 / length);
     item.value().add_(step);
     const auto above = loss().item<double>();
     item.value().sub_(2 * step);

@@ -51,6 +51,8 @@ TEST(IntegerNetwork, MatchesLibTorchInEveryShape) {
        {std::vector{128}, {7}, {1024}, {256, 32}, {32, 32, 32, 32}}) {
     expect_integers_match_floats(random_flat_model(*reversi(), hidden, 1));
   }
+  expect_integers_match_floats(random_pattern_model(32, 16, 1));
+  expect_integers_match_floats(random_pattern_model(48, 32, 2));
 }
 
 TEST(IntegerNetwork, MatchesLibTorchForEveryShippedModel) {

@@ -1,0 +1,114 @@
+// The inner loops, each on every instruction set that the machine has.
+//
+//   flipstone-kernels [--benchmark_filter=REGEX]
+#include <benchmark/benchmark.h>
+
+#include "engine/core/instruction_sets.h"
+#include "engine/games.h"
+#include "engine/search/searcher.h"
+#include "pipeline/workloads.h"
+#include "train/initial_model.h"
+#include "train/row_kernels.h"
+
+namespace flipstone {
+namespace {
+
+void perft(benchmark::State& state) {
+  const auto board = make_game({"reversi", 0, ""})->start();
+  int64_t leaves = 0;
+  while (state.KeepRunning()) leaves += static_cast<int64_t>(board->perft(8));
+  state.SetItemsProcessed(leaves);
+}
+
+/// Nearly all of a plain search's time goes to making a move and evaluating it.
+auto evaluation(const std::string& game_name, const std::string& architecture) {
+  return [=](benchmark::State& state) {
+    const auto game = make_game({game_name, 0, ""});
+    const auto boards = pipeline::random_boards(*game, 256, 6, 30);
+    const auto evaluator = game->evaluator(train::initial_model(*game, train::usual_shape(architecture), Random(1)));
+    search::Searcher searcher(evaluator, {.limits = {.depth = 2}});
+    int64_t nodes = 0;
+    for (size_t i = 0; state.KeepRunning(); ++i) nodes += static_cast<int64_t>(searcher.search(*boards[i % boards.size()]).nodes);
+    state.SetItemsProcessed(nodes);
+  };
+}
+
+void solver(benchmark::State& state) {
+  const auto game = make_game({"reversi", 0, ""});
+  const auto boards = pipeline::random_boards(*game, 64, 48, 48);
+  int64_t nodes = 0;
+  while (state.KeepRunning())
+    nodes += static_cast<int64_t>(pipeline::search_each(boards, game->baseline(), {.limits = {.depth = 1}, .exact = 12}).nodes);
+  state.SetItemsProcessed(nodes);
+}
+
+/// A table and a batch of the pattern network's size.
+struct Rows {
+  static constexpr size_t kWidth = 32;
+  static constexpr size_t kPerSum = 49;
+  static constexpr size_t kSums = 2048;
+  static constexpr size_t kRows = 100'000;
+
+  Rows() {
+    Random random(1);
+    for (int32_t& row : picked) row = static_cast<int32_t>(random.below(kRows));
+  }
+
+  std::vector<float> table = std::vector<float>(kRows * kWidth, 0.5F);
+  std::vector<float> sums = std::vector<float>(kSums * kWidth);
+  std::vector<int32_t> picked = std::vector<int32_t>(kSums * kPerSum);
+};
+
+void gather_and_scatter(benchmark::State& state) {
+  Rows rows;
+  const std::vector<float> gradients(rows.sums.size());
+  while (state.KeepRunning()) {
+    train::gather_sums(rows.table.data(), Rows::kWidth, rows.picked, Rows::kPerSum, rows.sums.data());
+    train::scatter_sums(gradients.data(), Rows::kWidth, rows.picked, Rows::kPerSum, rows.table.data());
+  }
+  state.SetItemsProcessed(state.iterations() * std::ssize(rows.picked));
+}
+
+void sparse_adam(benchmark::State& state) {
+  std::vector<float> weights = Rows().table;
+  std::vector<float> means = weights;
+  std::vector<float> squares = weights;
+  const std::vector<float> gradients = weights;
+  std::vector<int64_t> touched;
+  for (size_t row = 0; row < Rows::kRows; row += 5) touched.push_back(static_cast<int64_t>(row));
+  while (state.KeepRunning()) {
+    train::adam_rows({weights.data(), means.data(), squares.data()}, Rows::kWidth, touched, gradients.data(), {0.1F, 0.001F, 1e-8F, 1, 1e-3F});
+  }
+  state.SetItemsProcessed(state.iterations() * std::ssize(touched));
+}
+
+void register_kernels() {
+  const std::map<std::string, std::function<void(benchmark::State&)>> kernels = {
+      {"perft", perft},
+      {"solver", solver},
+      {"evaluate_flat", evaluation("reversi", "flat")},
+      {"evaluate_patterns", evaluation("reversi", "patterns")},
+      {"evaluate_lines", evaluation("gomoku", "lines")},
+      {"gather_and_scatter", gather_and_scatter},
+      {"sparse_adam", sparse_adam}};
+  for (const auto& kernel : kernels) {
+    for (const std::string& set : instruction_sets()) {
+      const std::string name = kernel.first + "/" + set;
+      // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks, readability-redundant-string-cstr)
+      benchmark::RegisterBenchmark(name.c_str(), [set, run = kernel.second](benchmark::State& state) {
+        use_instruction_set(set);
+        run(state);
+      });
+    }
+  }
+}
+
+}  // namespace
+}  // namespace flipstone
+
+int main(int argc, char** argv) {
+  flipstone::register_kernels();
+  benchmark::Initialize(&argc, argv);
+  if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
+  benchmark::RunSpecifiedBenchmarks();
+}

@@ -1,0 +1,91 @@
+#include <tbb/parallel_pipeline.h>
+#include <tbb/task_arena.h>
+
+#include <nlohmann/json.hpp>
+
+#include "cli/command.h"
+#include "engine/core/notation.h"
+#include "engine/games.h"
+#include "io/bundle.h"
+#include "io/stopwatch.h"
+#include "players/entrant.h"
+#include "records/openings.h"
+
+namespace flipstone::cli {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+players::Entrant chosen_solver(const std::shared_ptr<const Game>& game, const Arguments& arguments) {
+  const std::string text = arguments.text("--player", io::bundled("models/reversi-pattern.safetensors").string());
+  return at_place("player " + io::quote(text), [&] {
+    players::Spec spec = players::parse_spec(text);
+    // It only orders the moves, so its own limits have no say.
+    spec = {.source = spec.source, .mode = search::Mode::kFull, .limits = {.depth = search::kMaxDepth}, .exact = 64};
+    players::Entrant entrant = players::load_entrant(game, spec);
+    if (!entrant.searches) throw Error("cannot solve; give a network or baseline");
+    return entrant;
+  });
+}
+
+Json solve(const Game& game, const players::Entrant& solver, const records::Opening& position) {
+  const auto player = solver.make_player();
+  const records::LiveGame live(game, position);
+  const io::Stopwatch clock;
+  const search::Result result = player->searcher()->search(live.board());
+  return {{"score", result.score.margin.value_or(0)},
+          {"move", result.best == kNoMove ? Json() : Json(move_name(game, result.best))},
+          {"nodes", result.nodes},
+          {"seconds", clock.seconds()}};
+}
+
+ExitCode run(const Arguments& arguments) {
+  const auto game = make_game({"reversi", 0, ""});
+  const records::OpeningFile file = records::load_positions(*game, arguments.text("FILE"));
+  for (const std::string& note : file.notes) fmt::print(stderr, "{}\n", note);
+  const players::Entrant solver = chosen_solver(game, arguments);
+  const bool json = arguments.has("--json");
+
+  Json positions;
+  uint64_t nodes = 0;
+  size_t next = 0;
+  const auto deal = [&](tbb::flow_control& flow) {
+    if (next == file.openings.size()) flow.stop();
+    return next++;
+  };
+  const auto show = [&](const Json& solved) {
+    positions.push_back(solved);
+    nodes += solved["nodes"].get<uint64_t>();
+    if (json) return;
+    fmt::print("{:3}  {:+3}  {:4} {:13} nodes {:9.3f} s\n", positions.size(), solved["score"].get<int>(),
+               solved["move"].is_null() ? "over" : solved["move"].get<std::string>(),
+               solved["nodes"].get<uint64_t>(), solved["seconds"].get<double>());
+    (void)std::fflush(stdout);
+  };
+  const io::Stopwatch clock;
+  with_threads(arguments, 0, [&] {
+    tbb::parallel_pipeline(
+        size_t{8} * tbb::this_task_arena::max_concurrency(),
+        tbb::make_filter<void, size_t>(tbb::filter_mode::serial_in_order, deal) &
+            tbb::make_filter<size_t, Json>(tbb::filter_mode::parallel, [&](size_t i) { return solve(*game, solver, file.openings[i]); }) &
+            tbb::make_filter<Json, void>(tbb::filter_mode::serial_in_order, show));
+  });
+  if (json) {
+    print_json({{"positions", positions}, {"nodes", nodes}, {"seconds", clock.seconds()}});
+  } else {
+    fmt::print("{} nodes in {:.3f} s\n", nodes, clock.seconds());
+  }
+  return kDone;
+}
+
+}  // namespace
+
+Command solve_command() {
+  return {"solve", "Find the exact result of Reversi positions, each on one thread", "positions.obf --threads 1",
+          {{"FILE", "FILE", "One position a line, as in .obf or as moves", Option::Kind::kRequired},
+           {"--player", "PLAYER", "Whose evaluation orders the moves (default: the shipped pattern network)"},
+           threads_option(), json_option()},
+          run};
+}
+
+}  // namespace flipstone::cli

@@ -1,0 +1,108 @@
+#include <set>
+
+#include "engine/core/notation.h"
+#include "engine/reversi/stability.h"
+#include "engine/search/searcher.h"
+#include "tests/support/helpers.h"
+#include "tests/support/plain_reversi.h"
+
+namespace flipstone::test {
+namespace {
+
+const PatternFeatures& features() { return *reversi()->pattern_features(); }
+
+TEST(Patterns, FortySixOfThemCoverEverySquareAndPickTheSlotsThatTheyDescribe) {
+  ASSERT_EQ(features().patterns.size(), 46U);
+  std::set<Move> covered;
+  for (const auto& pattern : features().patterns) covered.insert(pattern.cells.begin(), pattern.cells.end());
+  EXPECT_EQ(covered.size(), 64U);
+
+  std::vector<int32_t> slots(features().ranges.size());
+  for (const auto& board : random_positions(*reversi(), 5, 1)) {
+    const PlainReversi plain{cells_of(*reversi(), *board)};
+    const int head = features().extract(plain.cells, slots);
+    std::vector<int32_t> expected;
+    for (const auto& pattern : features().patterns) {
+      int index = 0;
+      for (size_t i = pattern.cells.size(); i-- > 0;) index = 3 * index + plain.cells[pattern.cells[i]];
+      expected.push_back(pattern.origin + index);
+    }
+    const auto stones = 64 - std::ranges::count(plain.cells, 0);
+    for (const auto count : {std::ssize(plain.moves()), std::ssize(plain.after(kPass).moves()), stones})
+      expected.push_back(features().ranges[expected.size()].first + static_cast<int32_t>(count));
+    ASSERT_EQ(slots, expected);
+    ASSERT_EQ(head, features().head_of_stones[stones]);
+  }
+}
+
+TEST(PatternNetwork, GivesEveryImageOfABoardTheSameValueOnEveryInstructionSet) {
+  const auto network = reversi()->evaluator(random_pattern_model(32, 16, 1));
+  const auto boards = random_positions(*reversi(), 3, 2);
+  std::vector<std::set<double>> values(boards.size());
+  on_every_instruction_set([&] {
+    search::Searcher searcher(network, {});
+    for (size_t i = 0; i < boards.size(); ++i) {
+      const std::vector<Cell> cells = cells_of(*reversi(), *boards[i]);
+      for (const Symmetry& symmetry : reversi()->symmetries()) {
+        std::vector<Cell> turned(64);
+        for (size_t cell = 0; cell < 64; ++cell) turned[symmetry[cell]] = cells[cell];
+        values[i].insert(searcher.evaluate(*reversi()->set_up(turned, Color::kBlack)).value);
+      }
+    }
+  });
+  EXPECT_THAT(values, testing::Each(testing::SizeIs(1)));
+  EXPECT_GT(std::set(values.begin(), values.end()).size(), boards.size() / 2);
+}
+
+TEST(Stability, NoLaterMoveTurnsAStableDisc) {
+  int found = 0;
+  // Black's discs, and white's.
+  std::array<reversi::Bits, 2> stable{};
+  for (const auto& board : random_positions(*reversi(), 300, 3)) {
+    const std::vector<Cell> cells = cells_of(*reversi(), *board);
+    std::array<reversi::Bits, 2> discs{};
+    for (int square = 0; square < 64; ++square) {
+      if (cells[square] != 0) discs[(cells[square] > 0) == (board->to_move() == Color::kBlack) ? 0 : 1] |= reversi::bit(square);
+    }
+    for (size_t side = 0; side < 2; ++side) {
+      ASSERT_EQ(stable[side] & ~discs[side], 0U) << board_text(*reversi(), *board);
+      stable[side] = board->over() ? 0 : stable[side] | reversi::stable_discs(discs[side], ~(discs[0] | discs[1]));
+      found += std::popcount(stable[side]);
+    }
+  }
+  EXPECT_GT(found, 50'000);
+}
+
+TEST(ReversiSolver, AgreesWithAPlainSearchToTheEndWhateverGuidesIt) {
+  search::Searcher plain(reversi()->evaluator(random_flat_model(*reversi(), {8}, 1)), {.limits = {.depth = 15}});
+  for (const auto& board : random_positions(*reversi(), 8, 4)) {
+    if (const auto empty = std::ranges::count(cells_of(*reversi(), *board), 0); empty != 11 && empty != 15) continue;
+    const int margin = plain.search(*board).score.margin.value_or(0);
+    on_every_instruction_set([&] {
+      for (const auto& guide : {reversi()->baseline(), reversi()->evaluator(random_flat_model(*reversi(), {128}, 2))})
+        ASSERT_EQ(search::Searcher(guide, {.limits = {.depth = 1}, .exact = 15}).search(*board).score.margin, margin);
+    });
+  }
+}
+
+TEST(FullSearch, PrunesMostNodesOfADeepSearchAndMostlyKeepsItsMove) {
+  const auto network = reversi()->evaluator(network::load_model(source_path("models/reversi-pattern.safetensors")));
+  search::Searcher plain(network, {.limits = {.depth = 9}});
+  search::Searcher full(network, {.mode = search::Mode::kFull, .limits = {.depth = 9}});
+  const auto boards = random_positions(*reversi(), 1, 5);
+  uint64_t plain_nodes = 0;
+  uint64_t full_nodes = 0;
+  int same = 0;
+  for (size_t ply = 10; ply < 30; ++ply) {
+    const search::Result exact = plain.search(*boards[ply]);
+    const search::Result pruned = full.search(*boards[ply]);
+    plain_nodes += exact.nodes;
+    full_nodes += pruned.nodes;
+    same += exact.best == pruned.best ? 1 : 0;
+  }
+  EXPECT_LT(2 * full_nodes, plain_nodes);
+  EXPECT_GE(same, 12);
+}
+
+}  // namespace
+}  // namespace flipstone::test

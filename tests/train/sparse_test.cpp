@@ -1,0 +1,60 @@
+#include "engine/games.h"
+#include "tests/support/helpers.h"
+#include "train/adam.h"
+
+namespace flipstone::test {
+namespace {
+
+torch::Tensor batch_of(const Game& game) {
+  std::vector<Cell> cells;
+  for (const auto& board : random_positions(game, 3, 1)) std::ranges::copy(cells_of(game, *board), std::back_inserter(cells));
+  return train::view<Cell>(cells).view({-1, static_cast<int64_t>(game.cell_count())}).clone();
+}
+
+void descend(train::Network& network, const torch::Tensor& boards) {
+  const train::Network::Output output = network.forward(boards);
+  torch::Tensor loss = (output.values - 0.3).square().mean();
+  if (network.has_policy()) loss = loss + output.logits.square().mean() / 100;
+  loss.backward();
+}
+
+TEST(FusedOperations, HaveTheGradientsOfLibTorchsOwn) {
+  for (const network::Model& model : {random_pattern_model(32, 16, 1), network::load_model(source_path("models/gomoku.safetensors"))}) {
+    const auto game = make_game(model.variant);
+    const auto fused = train::make_module(*game, model);
+    const auto plain = train::make_module(*game, model);
+    plain->avoid_fused_operations();
+    descend(*fused, batch_of(*game));
+    descend(*plain, batch_of(*game));
+    for (const auto& item : fused->named_parameters()) {
+      const torch::Tensor expected = plain->named_parameters()[item.key()].grad().to_dense();
+      EXPECT_LT(((item.value().grad().to_dense() - expected).norm() / expected.norm()).item<double>(), 1e-3) << item.key();
+    }
+  }
+}
+
+TEST(SparseAdam, StepsTheTouchedRowsAsLibTorchsAdamWDoesAndLeavesTheRest) {
+  const torch::Tensor start = torch::arange(5 * 32).view({5, 32}).sin();
+  const std::vector<int64_t> rows = {1, 4};
+  on_every_instruction_set([&] {
+    torch::nn::Module module;
+    const torch::Tensor table = module.register_parameter("table", start.clone());
+    train::Adam ours(module);
+    const torch::Tensor touched = start.index_select(0, torch::tensor(rows)).requires_grad_();
+    torch::optim::AdamW theirs({touched}, torch::optim::AdamWOptions(0.01).weight_decay(0.1));
+    for (int step = 0; step < 20; ++step) {
+      // Two backward passes, as when both losses are on.
+      for (const double target : {0.5, -0.1 * step}) {
+        (train::touched_embeddings(table, rows) - target).square().sum().backward();
+        (touched - target).square().sum().backward();
+      }
+      ours.step(0.01, 0.1);
+      theirs.step();
+      theirs.zero_grad();
+    }
+    EXPECT_TRUE(torch::allclose(table, start.index_copy(0, torch::tensor(rows), touched), 0, 1e-5));
+  });
+}
+
+}  // namespace
+}  // namespace flipstone::test
