@@ -20,3 +20,4 @@ dependencies:
   - benchmark=1.9.*
   - openmpi=5.0.*
   - cpp-httplib=0.43.*
+  - libprotobuf=7.35.*

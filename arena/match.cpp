@@ -46,6 +46,40 @@ class Tally {
   std::unordered_set<uint64_t> games_;
 };
 
+using Dealer = std::function<std::optional<Deal>()>;
+using Taker = std::function<void(const Pair&)>;
+
+void play_here(const Match& match, const Dealer& dealer, const Taker& take, const std::atomic<bool>& decided) {
+  const auto deal = [&](tbb::flow_control& flow) {
+    const std::optional<Deal> next = dealer();
+    if (!next) flow.stop();
+    return next.value_or(Deal());
+  };
+  tbb::enumerable_thread_specific<PlayerPointer> candidates(match.candidate.make_player);
+  tbb::enumerable_thread_specific<PlayerPointer> opponents(match.opponent.make_player);
+  const auto play = [&](const Deal& next) {
+    if (decided) return Pair();
+    return play_pair(*match.game, next.second, *candidates.local(), *opponents.local(),
+                     match.seed.child(next.first), [&] { return decided.load(); });
+  };
+  tbb::parallel_pipeline(size_t{8} * tbb::this_task_arena::max_concurrency(),
+                         tbb::make_filter<void, Deal>(tbb::filter_mode::serial_in_order, deal) &
+                             tbb::make_filter<Deal, Pair>(tbb::filter_mode::parallel, play) &
+                             tbb::make_filter<Pair, void>(tbb::filter_mode::serial_in_order, take));
+}
+
+void play_at(const Venue& venue, const Dealer& dealer, const Taker& take) {
+  for (bool more = true; more;) {
+    std::vector<Deal> round;
+    for (size_t room = venue.round_size(); room > 0 && more; --room) {
+      std::optional<Deal> next = dealer();
+      more = next.has_value();
+      if (next) round.push_back(std::move(*next));
+    }
+    for (const Pair& pair : venue.play(round)) take(pair);
+  }
+}
+
 }  // namespace
 
 std::optional<Verdict> MatchResult::verdict() const {
@@ -71,19 +105,9 @@ MatchResult play_match(const Match& match, const records::OpeningSource& opening
     count(decode_pair(*match.game, *stored));
   }
 
-  using Deal = std::pair<int64_t, records::Opening>;
-  const auto deal = [&](tbb::flow_control& flow) {
+  const auto deal = [&]() -> std::optional<Deal> {
     const auto opening = dealt < match.pairs && !decided ? openings() : std::nullopt;
-    if (opening) return Deal(dealt++, *opening);
-    flow.stop();
-    return Deal();
-  };
-  tbb::enumerable_thread_specific<PlayerPointer> candidates(match.candidate.make_player);
-  tbb::enumerable_thread_specific<PlayerPointer> opponents(match.opponent.make_player);
-  const auto play = [&](const Deal& next) {
-    if (decided) return Pair();
-    return play_pair(*match.game, next.second, *candidates.local(), *opponents.local(),
-                     match.seed.child(next.first), [&] { return decided.load(); });
+    return opening ? std::optional(Deal(dealt++, *opening)) : std::nullopt;
   };
   // Pairs that were in play when the test ended do not count, or the threads would have a say.
   const auto take = [&](const Pair& pair) {
@@ -91,10 +115,11 @@ MatchResult play_match(const Match& match, const records::OpeningSource& opening
     if (journal != nullptr) journal->append(encode_pair(pair));
     count(pair);
   };
-  tbb::parallel_pipeline(size_t{8} * tbb::this_task_arena::max_concurrency(),
-                         tbb::make_filter<void, Deal>(tbb::filter_mode::serial_in_order, deal) &
-                             tbb::make_filter<Deal, Pair>(tbb::filter_mode::parallel, play) &
-                             tbb::make_filter<Pair, void>(tbb::filter_mode::serial_in_order, take));
+  if (match.venue) {
+    play_at(*match.venue, deal, take);
+  } else {
+    play_here(match, deal, take, decided);
+  }
   MatchResult result = tally.result();
   result.out_of_openings = !decided && dealt < match.pairs;
   return result;

@@ -19,6 +19,15 @@ struct StrengthTest {
   std::optional<double> min_score{};
 };
 
+/// An opening, and its place in the match.
+using Deal = std::pair<int64_t, records::Opening>;
+
+/// Plays pairs elsewhere, a round of deals at a time.
+struct Venue {
+  std::function<size_t()> round_size;
+  std::function<std::vector<Pair>(const std::vector<Deal>&)> play;
+};
+
 struct Match {
   std::shared_ptr<const Game> game;
   players::Entrant candidate;
@@ -28,6 +37,8 @@ struct Match {
   /// For the players' random moves.
   Random seed{1};
   StrengthTest test{};
+  /// Unset for the threads of this process.
+  std::optional<Venue> venue{};
 };
 
 struct Fault {

@@ -14,7 +14,7 @@ Verdict suite_verdict(std::span<const SuiteEntry> entries) {
   return worst;
 }
 
-std::string suite_table(std::span<const SuiteEntry> entries) {
+std::vector<std::vector<std::string>> suite_rows(std::span<const SuiteEntry> entries) {
   std::vector<std::vector<std::string>> rows = {
       {"Match", "Pairs", "Score", "Elo", "Black", "Forfeits", "Test", "Verdict"}};
   for (const auto& [name, result, seconds] : entries) {
@@ -24,7 +24,7 @@ std::string suite_table(std::span<const SuiteEntry> entries) {
                     black_share_text(result), std::to_string(result.forfeits), test_text(result),
                     verdict ? name_of(*verdict) : ""});
   }
-  return io::table(rows);
+  return rows;
 }
 
 std::string junit_xml(std::string_view suite, std::span<const SuiteEntry> entries) {

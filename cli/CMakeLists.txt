@@ -1,8 +1,8 @@
 add_executable(flipstone
-  analyze.cpp arena.cpp bench.cpp command.cpp engine.cpp export.cpp fit.cpp info.cpp main.cpp
-  match_runner.cpp perft.cpp progress.cpp selfplay.cpp solve.cpp tournament.cpp train.cpp
-  training_progress.cpp)
-target_link_libraries(flipstone PRIVATE flipstone::pipeline CLI11::CLI11 TBB::tbb)
+  analyze.cpp arena.cpp bench.cpp board_picture.cpp command.cpp completion.cpp engine.cpp export.cpp
+  fit.cpp info.cpp main.cpp match_runner.cpp perft.cpp play.cpp progress.cpp report.cpp selfplay.cpp
+  serve.cpp solve.cpp tournament.cpp train.cpp training_progress.cpp)
+target_link_libraries(flipstone PRIVATE flipstone::interop flipstone::server CLI11::CLI11 TBB::tbb)
 
 # The tournament program: no LibTorch, and its network beside it.
 add_executable(pbrain-flipstone pbrain.cpp)
@@ -18,4 +18,4 @@ foreach(folder configs models)
 endforeach()
 
 # What `./run build` makes.
-add_custom_target(programs DEPENDS flipstone pbrain-flipstone)
+add_custom_target(programs DEPENDS flipstone pbrain-flipstone flipstone_shared)

@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "arena/summary.h"
+#include "io/bundle.h"
 #include "cli/match_runner.h"
 
 namespace flipstone::cli {
@@ -17,7 +18,7 @@ void print_as_json(const std::vector<arena::SuiteEntry>& entries, bool is_list) 
 }
 
 ExitCode run(const Arguments& arguments) {
-  const std::string name = arguments.text("CONFIG", "arena");
+  const std::string name = io::find_config(arguments.text("CONFIG", "arena"));
   const pipeline::Suite suite = pipeline::make_suite(
       arguments.has("CONFIG") ? pipeline::load_settings(name) : std::vector<pipeline::Setting>(),
       flag_settings(arguments,
@@ -25,20 +26,21 @@ ExitCode run(const Arguments& arguments) {
                      "--openings", "--seed", "--sprt", "--alpha", "--beta", "--min-score"}),
       name);
   for (const std::string& note : suite.notes) fmt::print(stderr, "{}\n", note);
-  check_outputs(arguments, {"--games-out", "--junit"}, {"CONFIG", "--openings"});
+  check_outputs(arguments, {"--games-out", "--junit", "--report"}, {"CONFIG", "--openings"});
 
   const std::vector<arena::SuiteEntry> entries = play_matches(arguments, suite.matches);
 
   if (arguments.has("--json")) {
     print_as_json(entries, suite.is_list);
   } else {
-    fmt::print("{}", suite.is_list ? arena::suite_table(entries)
+    fmt::print("{}", suite.is_list ? io::table(arena::suite_rows(entries))
                                    : arena::match_text(entries.front().result));
   }
   if (arguments.has("--junit")) {
     io::write_file(arguments.text("--junit"),
                    arena::junit_xml(std::filesystem::path(name).stem().string(), entries));
   }
+  write_report(arguments, entries);
   const arena::Verdict verdict = arena::suite_verdict(entries);
   if (verdict == arena::Verdict::kPass) return kDone;
   return verdict == arena::Verdict::kFail ? kTestFailed : kTestUndecided;
@@ -62,7 +64,7 @@ Command arena_command() {
           {"--min-score", "X", "Fail below this score, from 0 to 1"},
           {"--junit", "FILE", "Write the verdicts as JUnit XML"},
       }),
-      run};
+      run, /*spreads=*/true};
 }
 
 }  // namespace flipstone::cli

@@ -10,6 +10,10 @@
 #include "engine/core/game.h"
 #include "io/text.h"
 
+namespace flipstone::cluster {
+class Coordinator;
+}
+
 namespace flipstone::cli {
 
 enum ExitCode : uint8_t { kDone = 0, kTestFailed = 1, kFault = 2, kTestUndecided = 3 };
@@ -30,6 +34,9 @@ class Arguments {
  public:
   using Lookup = std::function<std::vector<std::string>(const std::string&)>;
   explicit Arguments(Lookup lookup) : lookup_(std::move(lookup)) {}
+
+  /// The other ranks, where a launcher started a command that spreads.
+  cluster::Coordinator* ranks = nullptr;
 
   std::vector<std::string> all(const std::string& name) const { return lookup_(name); }
   bool has(const std::string& name) const { return !all(name).empty(); }
@@ -55,20 +62,29 @@ struct Command {
   std::string example;
   std::vector<Option> options;
   ExitCode (*run)(const Arguments&);
+  /// Whether it shares its games among MPI ranks.
+  bool spreads = false;
 };
 
 Command analyze_command();
 Command arena_command();
 Command bench_command();
+Command completion_command();
 Command engine_command();
 Command export_command();
 Command fit_command();
 Command info_command();
 Command perft_command();
+Command play_command();
+Command report_command();
 Command selfplay_command();
+Command serve_command();
 Command solve_command();
 Command tournament_command();
 Command train_command();
+
+/// In the order of the help.
+std::vector<Command> all_commands();
 
 Option json_option();
 Option threads_option();

@@ -6,6 +6,7 @@
 #include "cli/progress.h"
 #include "engine/games.h"
 #include "io/files.h"
+#include "io/bundle.h"
 #include "records/import.h"
 
 namespace flipstone::cli {
@@ -15,7 +16,7 @@ namespace {
 pipeline::Config chosen_config(const Arguments& arguments) {
   std::vector<pipeline::Setting> settings;
   if (arguments.has("--config")) {
-    settings = pipeline::load_settings(arguments.text("--config"));
+    settings = pipeline::load_settings(io::find_config(arguments.text("--config")));
   } else {
     const Variant variant = chosen_game(arguments, arguments.all("--from"))->variant();
     settings = {{"game", {variant.game}},

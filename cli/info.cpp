@@ -4,6 +4,8 @@
 #include "engine/core/instruction_sets.h"
 #include "engine/games.h"
 #include "pipeline/config.h"
+#include "cluster/link.h"
+#include "train/trainer.h"
 #include "pipeline/suite.h"
 
 namespace flipstone::cli {
@@ -15,7 +17,8 @@ Json describe_build() {
   return {{"version", FLIPSTONE_VERSION},
           {"games", game_names()},
           {"simd", instruction_set_in_use()},
-          {"simd_available", instruction_sets()}};
+          {"simd_available", instruction_sets()},
+ {"mpi", cluster::kHasMpi}, {"device", train::choose_device("auto")}};
 }
 
 Json describe_model(const network::Model& model) {

@@ -5,6 +5,8 @@
 #include <cstdlib>
 
 #include "cli/command.h"
+#include "cluster/helper.h"
+#include "pipeline/spread.h"
 #include "engine/core/instruction_sets.h"
 
 namespace flipstone::cli {
@@ -35,12 +37,22 @@ void add_command(CLI::App& app, const Command& command) {
   }
 }
 
+/// Rank 0 runs the command, and the other ranks play for it.
+ExitCode run_command(const Command& command, Arguments arguments) {
+  const std::unique_ptr<cluster::Link> link = command.spreads ? cluster::connect() : nullptr;
+  if (link && link->rank() > 0) {
+    with_threads(arguments, 0, [&] { cluster::help(*link, pipeline::make_worker); });
+    return kDone;
+  }
+  const auto ranks = link ? std::make_unique<cluster::Coordinator>(*link) : nullptr;
+  arguments.ranks = ranks.get();
+  const ExitCode code = command.run(arguments);
+  if (std::fflush(stdout) != 0) throw Error("cannot write the result to stdout");
+  return code;
+}
+
 int run(int argc, char** argv) {
-  const std::vector<Command> commands = {
-      train_command(),  arena_command(),    tournament_command(), analyze_command(), solve_command(),
-      engine_command(), selfplay_command(), fit_command(),        export_command(),
-      info_command(),   perft_command(),    bench_command(),
-  };
+  const std::vector<Command> commands = all_commands();
   CLI::App app("Self-play training and evaluation for board games", "flipstone");
   app.set_version_flag("--version", "flipstone " FLIPSTONE_VERSION);
   app.footer("Example:\n  flipstone train configs/reversi.yaml");
@@ -66,10 +78,7 @@ int run(int argc, char** argv) {
   for (const Command& command : commands) {
     const CLI::App* parser = app.get_subcommand(command.name);
     if (!parser->parsed()) continue;
-    const ExitCode code = command.run(
-        Arguments([&](const std::string& name) { return parser->get_option(name)->results(); }));
-    if (std::fflush(stdout) != 0) throw Error("cannot write the result to stdout");
-    return code;
+    return run_command(command, Arguments([&](const std::string& name) { return parser->get_option(name)->results(); }));
   }
   fmt::print(stderr, "{}", app.help());
   return kFault;
@@ -81,6 +90,8 @@ int run(int argc, char** argv) {
 int main(int argc, char** argv) {
   (void)std::signal(SIGINT, flipstone::cli::stop);
   (void)std::signal(SIGTERM, flipstone::cli::stop);
+  // A file past `ulimit -f` is then a failed write like any other.
+  (void)std::signal(SIGXFSZ, SIG_IGN);
   try {
     return flipstone::cli::run(argc, argv);
   } catch (const std::exception& error) {

@@ -5,6 +5,8 @@
 
 #include "arena/summary.h"
 #include "cli/progress.h"
+#include "pipeline/spread.h"
+#include "report/match_report.h"
 #include "io/bytes.h"
 
 namespace flipstone::cli {
@@ -17,7 +19,7 @@ constexpr std::string_view kJournalHeader = "flipstone-match 1\n";
 class Runner {
  public:
   Runner(const Arguments& arguments, std::span<const pipeline::MatchPlan> plans)
-      : keeps_journals_(arguments.has("--out")), folder_(arguments.text("--out")) {
+      : ranks_(arguments.ranks), keeps_journals_(arguments.has("--out")), folder_(arguments.text("--out")) {
     if (arguments.has("--games-out")) {
       const std::string path = arguments.text("--games-out");
       games_.emplace(path);
@@ -36,7 +38,9 @@ class Runner {
   }
 
   arena::SuiteEntry play(const pipeline::MatchPlan& plan, const std::string& label) {
-    const arena::Match& match = plan.match;
+    arena::Match match = plan.match;
+    if (ranks_ != nullptr) match.venue = pipeline::spread_match(match, *ranks_);
+    arena::SuiteEntry entry{plan.name, {}, 0, match.game};
     std::optional<io::Journal> journal;
     if (lock_) {
       const std::string identity = plan.identity();
@@ -52,21 +56,26 @@ class Runner {
       }
       for (; faults_shown < so_far.faults.size(); ++faults_shown)
         bar_.print(arena::fault_text(so_far.faults[faults_shown]));
-      if (!bar_.due()) return;
       const int64_t done = arena::pair_count(so_far.pentanomial);
+      if (done == 1) entry.samples = {pair[0].record, pair[1].record};
+      // The longer the path, the fewer of its points are kept.
+      if (match.test.sprt && done % (done / 256 + 1) == 0) entry.llr_path.emplace_back(done, match.test.sprt->llr(so_far.pentanomial));
+      if (!bar_.due()) return;
       bar_.show(done, match.pairs,
                 fmt::format("{}pair {}/{}  {}  {}", label, done, match.pairs,
                             arena::score_text(so_far.pentanomial), arena::test_text(so_far)));
     };
     const io::Stopwatch clock;
-    const arena::MatchResult result =
+    const arena::MatchResult& result = entry.result =
         arena::play_match(match, plan.opening_source(), on_pair, journal ? &*journal : nullptr);
     if (result.out_of_openings) {
       bar_.print(fmt::format(
           "The openings run out after {} of {} pairs; a repeat would be no new evidence",
           arena::pair_count(result.pentanomial), match.pairs));
     }
-    return {plan.name, result, clock.seconds()};
+    if (match.test.sprt) entry.llr_path.emplace_back(arena::pair_count(result.pentanomial), match.test.sprt->llr(result.pentanomial));
+    entry.seconds = clock.seconds();
+    return entry;
   }
 
   /// Journals that nobody asked for only serve an interrupted run.
@@ -77,6 +86,7 @@ class Runner {
   }
 
  private:
+  cluster::Coordinator* ranks_;
   bool keeps_journals_;
   fs::path folder_;
   std::optional<io::FolderLock> lock_;
@@ -95,6 +105,7 @@ std::vector<Option> with_match_options(std::vector<Option> options) {
        {"--seed", "N", "Chooses the openings and any random moves (default: 1)"},
        {"--games-out", "FILE", "Write the games: as GGF or .psq by its ending, else as move lists"},
        {"--out", "DIR", "Keep each match's pairs here, to resume or extend it"},
+       {"--report", "FILE", "Write a page of the results (default: report.html in --out)"},
        threads_option(),
        json_option()});
   return with_game_options(options);
@@ -123,6 +134,12 @@ std::vector<arena::SuiteEntry> play_matches(const Arguments& arguments,
     runner.finish();
   });
   return entries;
+}
+
+void write_report(const Arguments& arguments, std::span<const arena::SuiteEntry> entries,
+                  const std::vector<std::vector<std::string>>& standings) {
+  if (!arguments.has("--report") && !arguments.has("--out")) return;
+  io::write_file(arguments.text("--report", fs::path(arguments.text("--out")) / "report.html"), report::match_report(entries, standings));
 }
 
 }  // namespace flipstone::cli

@@ -22,4 +22,8 @@ std::vector<pipeline::Setting> flag_settings(const Arguments& arguments,
 std::vector<arena::SuiteEntry> play_matches(const Arguments& arguments,
                                             std::span<const pipeline::MatchPlan> plans);
 
+/// Writes the page to --report, or else into --out.
+void write_report(const Arguments& arguments, std::span<const arena::SuiteEntry> entries,
+                  const std::vector<std::vector<std::string>>& standings = {});
+
 }  // namespace flipstone::cli

@@ -18,6 +18,7 @@ std::vector<std::string> list_players(const Arguments& arguments, const std::str
   if (std::ranges::count(texts, anchor) == 0) texts.push_back(anchor);
   if (arguments.has("--run")) {
     const auto files = pipeline::stored_checkpoints(arguments.text("--run"));
+    if (files.empty()) throw Error("{}: holds no checkpoint yet", arguments.text("--run"));
     const size_t count =
         std::min(files.size(), arguments.number<size_t>("--checkpoints", 8, 1, kMaxPlayers));
     for (size_t i = 1; i <= count; ++i) {
@@ -82,8 +83,7 @@ void print_as_json(const std::vector<Standing>& table, const std::string& anchor
   print_json(json);
 }
 
-void print_as_text(const std::vector<Standing>& table, const std::string& anchor,
-                   const std::vector<arena::SuiteEntry>& entries) {
+std::vector<std::vector<std::string>> rows_of(const std::vector<Standing>& table, const std::string& anchor) {
   std::vector<std::vector<std::string>> rows = {
       {"Player", "Elo", "95% interval", "Pairs", "Score"}};
   for (const auto& [name, rating, pairs] : table) {
@@ -93,7 +93,7 @@ void print_as_text(const std::vector<Standing>& table, const std::string& anchor
          std::to_string(arena::pair_count(pairs)),
          fmt::format("{:.1f}%", 100 * arena::estimate_score(pairs).score)});
   }
-  fmt::print("{}\n{}", arena::suite_table(entries), io::table(rows));
+  return rows;
 }
 
 ExitCode run(const Arguments& arguments) {
@@ -118,7 +118,7 @@ ExitCode run(const Arguments& arguments) {
        {"pairs", {"50"}}},
       flag_settings(arguments, {"--pairs", "--openings", "--seed"}), "tournament");
   for (const std::string& note : suite.notes) fmt::print(stderr, "{}\n", note);
-  check_outputs(arguments, {"--games-out"}, {"--openings"});
+  check_outputs(arguments, {"--games-out", "--report"}, {"--openings"});
 
   std::vector<pipeline::MatchPlan> plans;
   std::vector<arena::Pairing> pairings;
@@ -135,8 +135,14 @@ ExitCode run(const Arguments& arguments) {
   }
   const std::vector<arena::SuiteEntry> entries = play_matches(arguments, plans);
   for (size_t i = 0; i < entries.size(); ++i) pairings[i].pairs = entries[i].result.pentanomial;
-  (arguments.has("--json") ? print_as_json : print_as_text)(standings(entrants, pairings, anchor),
-                                                            entrants[anchor].name, entries);
+  const std::vector<Standing> table = standings(entrants, pairings, anchor);
+  const auto rows = rows_of(table, entrants[anchor].name);
+  if (arguments.has("--json")) {
+    print_as_json(table, entrants[anchor].name, entries);
+  } else {
+    fmt::print("{}\n{}", io::table(arena::suite_rows(entries)), io::table(rows));
+  }
+  write_report(arguments, entries, rows);
   return kDone;
 }
 
@@ -156,7 +162,7 @@ Command tournament_command() {
           {"--anchor", "PLAYER", "Who has 0 Elo; it joins if it is not listed (default: baseline)"},
           {"--pairs", "N", "Pairs per match (default: 50)"},
       }),
-      run};
+      run, /*spreads=*/true};
 }
 
 }  // namespace flipstone::cli

@@ -3,6 +3,8 @@
 #include "arena/summary.h"
 #include "cli/command.h"
 #include "cli/training_progress.h"
+#include "io/bundle.h"
+#include "pipeline/run_paths.h"
 #include "pipeline/pipeline.h"
 
 namespace flipstone::cli {
@@ -29,20 +31,21 @@ void print_as_text(const pipeline::RunResult& result, const std::string& out) {
   fmt::print("{} after {} generations, {} games and {}.{}\n", result.paused ? "Paused" : "Finished",
              result.state.generation, result.state.games, duration_text(result.state.seconds),
              result.paused ? " The same command goes on." : "");
-  fmt::print("The best network is {}\n", (fs::path(out) / "best.safetensors").string());
+  const pipeline::RunPaths paths{out};
+  fmt::print("The best network is {}, and the report {}\n", paths.best().string(), paths.report().string());
   for (const arena::MatchResult& match : result.matches)
     fmt::print("\n{}", arena::match_text(match));
 }
 
 ExitCode run(const Arguments& arguments) {
-  const fs::path path = arguments.text("CONFIG");
+  const fs::path path = io::find_config(arguments.text("CONFIG"));
   const pipeline::Config config = pipeline::load_config(path, arguments.all("--set"));
   const std::string out = arguments.text("--out", ("runs" / path.stem()).string());
 
   pipeline::RunResult result;
   with_threads(arguments, config.threads, [&] {
     TrainingProgress progress(config, out);
-    result = pipeline::run_training(config, out, progress);
+    result = pipeline::run_training(config, out, progress, arguments.ranks);
   });
   (arguments.has("--json") ? print_as_json : print_as_text)(result, out);
   return kDone;
@@ -54,13 +57,13 @@ Command train_command() {
   return {"train",
           "Train a network by self-play, or resume a run",
           "configs/reversi.yaml --out runs/wide --set network.hidden=256",
-          {{"CONFIG", "FILE", "The job, in YAML", Option::Kind::kRequired},
+          {{"CONFIG", "FILE", "The job, in YAML; or a bundled one by name, such as reversi", Option::Kind::kRequired},
            {"--out", "DIR", "The run folder (default: runs/ and the config's name)"},
            {"--set", "KEY=VALUE", "Override a dotted config key; may be repeated",
             Option::Kind::kRepeated},
            threads_option(),
            json_option()},
-          run};
+          run, /*spreads=*/true};
 }
 
 }  // namespace flipstone::cli

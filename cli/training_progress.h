@@ -16,6 +16,7 @@ class TrainingProgress final : public pipeline::Listener {
   TrainingProgress(const pipeline::Config& config, std::string out)
       : config_(config), out_(std::move(out)) {}
 
+  void on_note(const std::string& note) override { bar_.print(note); }
   void on_start(const pipeline::RunState& state) override;
   void on_game() override;
   void on_generation(const pipeline::GenerationReport& report) override;

@@ -4,7 +4,7 @@
 debian_packages=(
   g++ cmake ninja-build libtorch-dev libopenblas-dev libhwy-dev libtbb-dev libyaml-cpp-dev
   libcli11-dev libfmt-dev nlohmann-json3-dev libzstd-dev zlib1g-dev libgtest-dev libgmock-dev
-  libbenchmark-dev libopenmpi-dev openmpi-bin libcpp-httplib-dev
+  libbenchmark-dev libopenmpi-dev openmpi-bin libcpp-httplib-dev libprotobuf-dev pkgconf
 )
 
 fail() {

@@ -17,11 +17,6 @@ target_compile_definitions(flipstone_simd INTERFACE
 # be scalar.
 set(FLIPSTONE_SEARCH_OPTIONS -fno-tree-vectorize)
 
-# yaml-cpp 0.7 exports its target without a namespace.
-if(NOT TARGET yaml-cpp::yaml-cpp)
-  add_library(yaml-cpp::yaml-cpp ALIAS yaml-cpp)
-endif()
-
 # flipstone_library(NAME SOURCES ... [PUBLIC ...] [PRIVATE ...]) makes the target of one folder.
 function(flipstone_library name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;PUBLIC;PRIVATE")

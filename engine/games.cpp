@@ -32,4 +32,16 @@ std::shared_ptr<const Game> make_game(const Variant& variant) {
   return kGames[io::parse_choice(variant.game, game_names())].make(variant);
 }
 
+std::shared_ptr<const Game> game_of_size(int size) {
+  std::string refusals;
+  for (const Registration& game : kGames) {
+    try {
+      return game.make({game.name, size, ""});
+    } catch (const Error& error) {
+      refusals += fmt::format("; {}", error.what());
+    }
+  }
+  throw Error("fits no game{}", refusals);
+}
+
 }  // namespace flipstone

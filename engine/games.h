@@ -14,4 +14,7 @@ std::vector<std::string> game_names();
 /// Throws if there is no such game, size or rule.
 std::shared_ptr<const Game> make_game(const Variant& variant);
 
+/// The first game that is played on a board of this size. Throws if there is none.
+std::shared_ptr<const Game> game_of_size(int size);
+
 }  // namespace flipstone

@@ -1,1 +1,3 @@
-flipstone_library(io SOURCES bytes.cpp files.cpp journal.cpp process.cpp text.cpp PRIVATE nlohmann_json::nlohmann_json ZLIB::ZLIB)
+flipstone_library(io
+  SOURCES bundle.cpp bytes.cpp files.cpp journal.cpp memory.cpp process.cpp text.cpp
+  PRIVATE nlohmann_json::nlohmann_json ZLIB::ZLIB)

@@ -1,13 +1,17 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
 
 namespace flipstone::io {
 
 /// A file that comes with the program, such as "models/gomoku.safetensors". The build and an
 /// installation both keep them in share/flipstone, beside bin.
-inline std::filesystem::path bundled(const std::filesystem::path& name) {
-  return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path() / "share/flipstone" / name;
-}
+std::filesystem::path bundled(const std::filesystem::path& name);
+
+/// These give `name` itself where it exists. Else a bare name such as "reversi" stands for the
+/// bundled file, and so does "models/reversi.safetensors" where there is no such folder.
+std::filesystem::path find_config(const std::filesystem::path& name);
+std::filesystem::path find_model(const std::filesystem::path& name);
 
 }  // namespace flipstone::io

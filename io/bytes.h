@@ -21,7 +21,13 @@ inline void put_text(std::string& bytes, std::string_view text) {
   bytes += text;
 }
 
-/// Reads back what put() and put_text() wrote. Throws at the end of the bytes.
+/// A length of 64 bits, and the bytes.
+inline void put_block(std::string& bytes, std::string_view block) {
+  put<uint64_t>(bytes, block.size());
+  bytes += block;
+}
+
+/// Reads back what those wrote. Throws at the end of the bytes.
 class ByteReader {
  public:
   explicit ByteReader(std::string_view bytes) : rest_(bytes) {}
@@ -30,12 +36,14 @@ class ByteReader {
 
   template <class Number>
   Number get() {
+    static_assert(std::is_trivially_copyable_v<Number>);
     Number number{};
-    std::memcpy(&number, take(sizeof(number)).data(), sizeof(number));
+    std::memcpy(static_cast<void*>(&number), take(sizeof(number)).data(), sizeof(number));
     return number;
   }
 
   std::string get_text() { return std::string(take(get<uint16_t>())); }
+  std::string_view get_block() { return take(get<uint64_t>()); }
 
  private:
   std::string_view take(size_t count) {

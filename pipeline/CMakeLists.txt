@@ -1,4 +1,7 @@
 flipstone_library(pipeline
-  SOURCES config.cpp fit.cpp pipeline.cpp run_folder.cpp schema.cpp settings.cpp suite.cpp workloads.cpp
-  PUBLIC flipstone::arena flipstone::selfplay flipstone::train
-  PRIVATE TBB::tbb yaml-cpp::yaml-cpp)
+  SOURCES
+    config.cpp examiner.cpp fit.cpp footprint.cpp learner.cpp metrics.cpp pipeline.cpp
+    run_folder.cpp run_reporter.cpp run_state.cpp schema.cpp settings.cpp spread.cpp suite.cpp
+    workloads.cpp
+  PUBLIC flipstone::cluster flipstone::report flipstone::selfplay flipstone::train
+  PRIVATE flipstone::interop TBB::tbb yaml-cpp::yaml-cpp)

@@ -137,8 +137,8 @@ Schema declare(Config& config) {
   keys.number("seed", config.seed, 0, UINT64_MAX, "Every random choice follows from it.");
   keys.number("threads", config.threads, 0, 4096,
               "Threads; 0 for every core. It changes no result.");
-  keys.word("device", config.device, {"cpu", "auto"},
-            "Where the network is fitted; auto is the CPU.");
+  keys.word("device", config.device, {"cpu", "cuda", "auto"},
+            "Where the network is fitted; auto takes a GPU if there is one.");
   keys.number("generations", config.generations, 1, 1'000'000,
               "The length of the run. Raise it to go on.");
   keys.duration("time_limit", config.time_limit, "Pause after the generation that passes it.");

@@ -3,30 +3,21 @@
 #include <vector>
 
 #include "arena/match.h"
+#include "pipeline/run_state.h"
+#include "cluster/coordinator.h"
 #include "train/trainer.h"
 
 namespace flipstone::pipeline {
-
-/// How far a run has come. All that resuming needs besides the files of its generations.
-struct RunState {
-  int generation = 0;
-  int64_t games = 0;
-  double seconds = 0;
-  int best_generation = 0;
-  /// The highest score that any checkpoint has had against the first opponent.
-  double top_score = 0;
-  /// How many of the last generations have games in the replay window.
-  int window_generations = 0;
-  /// The checkpoint that plays the next generation's games, and the one that plays those after.
-  int playing_generation = 0;
-  int accepted_generation = 0;
-};
 
 struct GenerationReport {
   /// After the generation.
   RunState state;
   int64_t games = 0;
   double seconds = 0;
+  /// The part that more ranks would not shorten: the fit, the matches and the checkpoint.
+  double serial_seconds = 0;
+  /// Between rank 0 and the others, if there are any.
+  std::optional<cluster::Coordinator::Traffic> traffic;
   train::Losses losses;
   /// One for each opponent.
   std::vector<arena::MatchResult> matches;
@@ -38,6 +29,8 @@ struct GenerationReport {
 class Listener {
  public:
   virtual ~Listener() = default;
+  /// Something that the user should know, such as a damaged file that the run got round.
+  virtual void on_note(const std::string& /*note*/) {}
   virtual void on_start(const RunState& /*state*/) {}
   /// From any thread.
   virtual void on_game() {}

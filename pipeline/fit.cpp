@@ -2,14 +2,14 @@
 
 #include "engine/games.h"
 #include "io/error.h"
-#include "pipeline/pipeline.h"
+#include "pipeline/learner.h"
 
 namespace flipstone::pipeline {
 
 FitResult fit_games(const Config& config, std::vector<records::GameRecord> games,
                     const std::function<void(int, const train::Losses&)>& on_generation) {
   const auto game = make_game(config.variant);
-  train::Trainer trainer(*game, starting_model(config));
+  train::Trainer trainer(*game, starting_model(config), config.device);
   train::ReplayWindow window(games.size(), config.replay.held_out);
   window.add(std::move(games));
 

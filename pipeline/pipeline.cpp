@@ -4,39 +4,27 @@
 #include <tbb/task_group.h>
 
 #include "engine/games.h"
-#include "io/error.h"
-#include "io/stopwatch.h"
+#include "io/memory.h"
+#include "pipeline/examiner.h"
+#include "pipeline/footprint.h"
+#include "pipeline/learner.h"
+#include "pipeline/metrics.h"
 #include "pipeline/run_folder.h"
+#include "pipeline/run_reporter.h"
+#include "pipeline/spread.h"
 #include "records/game_file.h"
-#include "records/openings.h"
-#include "train/initial_model.h"
 
 namespace flipstone::pipeline {
 namespace {
 
 using records::GameRecord;
 
-/// The independent streams of a run's seed. Their numbers decide every stored model.
-enum class Stream : uint8_t { kWeights, kSelfplay, kFit, kOpenings, kArena, kSampling, kGate };
-
 /// Generation g fits the games that checkpoint g - 2 played. That lag lets the games of the next
 /// generation be played during the fit, and keeps the result free of timing.
 class Pipeline {
  public:
-  Pipeline(const Config& config, const std::filesystem::path& out, Listener& listener)
-      : config_(config),
-        game_(make_game(config.variant)),
-        listener_(listener),
-        folder_(out, config),
-        window_(config.replay.games, config.replay.held_out),
-        latest_(current_model()),
-        trainer_(*game_, latest_) {
-    restore();
-    records::OpeningGenerator generator(*game_, seed(Stream::kOpenings));
-    choosing_openings_ = generator.take(config.arena.pairs);
-    final_openings_ = generator.take(config.arena.final_pairs);
-    if (final_openings_.empty()) throw Error("arena.pairs: the game has too few balanced openings");
-  }
+  Pipeline(const Config& config, const std::filesystem::path& out, Listener& listener, cluster::Coordinator* ranks)
+      : config_(config), listener_(listener), ranks_(ranks), folder_(out, config) {}
 
   RunResult run() {
     listener_.on_start(folder_.state());
@@ -46,35 +34,45 @@ class Pipeline {
       paused = config_.time_limit > 0 && clock_.seconds() >= config_.time_limit;
     }
     listener_.on_final_match();
-    const network::Model best = checkpoint(folder_.state().best_generation);
-    RunResult result{folder_.state().generation < config_.generations, folder_.state(),
-                     meet_opponents(best, config_.arena.final_depth, final_openings_)};
+    network::Model best = checkpoint(folder_.state().best_generation);
+    const Exam exam = examiner_.final_exam(best);
+    if (!exam.summary.empty()) best.origin["strength"] = exam.summary;
+    io::write_file(paths_.best(), network::encode_model(best));
+    reporter_.write_page(exam.samples);
+    RunResult result{folder_.state().generation < config_.generations, folder_.state(), exam.matches};
     result.state.seconds = total_seconds();
     return result;
   }
 
  private:
+  /// Reads back all that the run needs, and only then writes to the folder.
+  std::unique_ptr<Learner> restore() {
+    std::unique_ptr<Learner> learner;
+    const auto load = [&](const RunState& state) { learner = std::make_unique<Learner>(*game_, config_, paths_, state); };
+    for (const std::string& damage : folder_.recover(load))
+      listener_.on_note(fmt::format("{}; going on from generation {}", damage, folder_.state().generation));
+    check_footprint(config_, learner->latest, io::memory_limit());
+    if (folder_.state().generation == 0) store_checkpoint(learner->latest, 0);
+    return learner;
+  }
+
   void run_generation(int generation) {
     const RunState before = folder_.state();
-    if (!next_games_) next_games_ = play(generation, before.playing_generation);
+    if (!next_games_) next_games_ = collect(generation, order_games(generation, before.playing_generation));
     GenerationReport report;
     report.games = std::ssize(*next_games_);
-    window_.add(std::move(*next_games_));
+    learner_->window.add(std::move(*next_games_));
     next_games_.reset();
 
     tbb::task_group ahead;
+    std::optional<PendingGames> pending;
     if (generation < config_.generations) {
-      ahead.run([&] { next_games_ = play(generation + 1, before.accepted_generation); });
+      pending.emplace(order_games(generation + 1, before.accepted_generation));
+      ahead.run([&] { next_games_ = collect(generation + 1, std::move(*pending)); });
     }
     try {
       // Isolated, so that this thread never leaves the fit waiting while it plays games.
-      tbb::this_task_arena::isolate([&] {
-        fit(generation, report);
-        report.matches = meet_opponents(latest_, config_.arena.depth, choosing_openings_);
-        if (config_.arena.gate)
-          report.gate = meet_forerunner(generation, before.accepted_generation);
- commit(generation, report);
- });
+      tbb::this_task_arena::isolate([&] { learn(generation, report); });
     } catch (...) {
       ahead.cancel();
       ahead.wait();
@@ -84,25 +82,19 @@ class Pipeline {
   }
 
   /// The games by search of one generation, played by the checkpoint of another.
-  std::vector<GameRecord> play(int generation, int player) {
+  PendingGames order_games(int generation, int player) const {
     const Phase& phase = config_.phase_of(generation).first;
     const SelfplayConfig& config = phase.selfplay;
-    const players::Spec spec{.source = "selfplay",
-                             .mode = config.mode,
-                             .limits = {config.mode == search::Mode::kMcts ? 0 : config.depth,
-                                        static_cast<uint64_t>(config.nodes)},
-                             .exact = config.exact,
-                             .blend = config.blend};
-    std::vector<GameRecord> games;
-    if (phase.train.regression_weight > 0) {
-      games = selfplay::play_games(
-          *game_, players::network_entrant(*game_, checkpoint(player), spec), config.games,
-          config.exploration, seed(Stream::kSelfplay).child(generation),
-          [this] { listener_.on_game(); });
-    }
-    if (!tbb::is_current_task_group_canceling()) {
-      io::write_file(folder_.games(generation), records::encode_games(*game_, games));
-    }
+    if (phase.train.regression_weight == 0) return {*game_, {}, nullptr};
+    const search::Limits limits{config.mode == search::Mode::kMcts ? 0 : config.depth, static_cast<uint64_t>(config.nodes)};
+    return {*game_, {.model = checkpoint(player), .options = {config.mode, limits, config.exact, config.blend},
+             .exploration = config.exploration, .seed = seed_of(config_, Stream::kSelfplay).child(generation),
+             .count = static_cast<size_t>(config.games)}, ranks_};
+  }
+
+  std::vector<GameRecord> collect(int generation, PendingGames pending) {
+    std::vector<GameRecord> games = pending.finish([this] { listener_.on_game(); });
+    if (!tbb::is_current_task_group_canceling()) io::write_file(paths_.games(generation), records::encode_games(*game_, games));
     return games;
   }
 
@@ -110,160 +102,83 @@ class Pipeline {
   std::vector<GameRecord> sample(int generation, const Phase& phase) {
     const train::PolicyGradient& config = phase.train.policy_gradient;
     if (config.weight == 0) return {};
-    const players::Entrant network = players::network_entrant(
-        *game_, latest_, {.source = "sampler", .mode = search::Mode::kPlain});
-    return selfplay::play_games(
-        *game_, selfplay::sampling_entrant(network, config.source, config.temperature),
-        phase.sampled_games, phase.selfplay.exploration, seed(Stream::kSampling).child(generation),
-        [this] { listener_.on_game(); });
+    SelfplayOrder order{learner_->latest, {}, config.source, config.temperature, phase.selfplay.exploration,
+                        seed_of(config_, Stream::kSampling).child(generation), static_cast<size_t>(phase.sampled_games)};
+    return PendingGames(*game_, std::move(order), ranks_).finish([this] { listener_.on_game(); });
   }
 
-  void fit(int generation, GenerationReport& report) {
+  void learn(int generation, GenerationReport& report) {
     const auto [phase, elapsed] = config_.phase_of(generation);
     const std::vector<GameRecord> sampled = sample(generation, phase);
     report.games += std::ssize(sampled);
-    report.losses =
-        trainer_.fit(window_, phase.train, elapsed, seed(Stream::kFit).child(generation), sampled);
-    latest_ = trainer_.model();
-    store_checkpoint(generation);
-    io::write_file(folder_.optimizer(generation), trainer_.save_optimizer());
+
+    const io::Stopwatch serial;
+    auto& [latest, trainer, window] = *learner_;
+    report.losses = trainer.fit(window, phase.train, elapsed, seed_of(config_, Stream::kFit).child(generation), sampled);
+    latest = trainer.model();
+    store_checkpoint(latest, generation);
+    io::write_file(paths_.optimizer(generation), trainer.save_optimizer());
+
+    const Exam exam = examiner_.exam(latest);
+    report.matches = exam.matches;
+    if (config_.arena.gate) report.gate = examiner_.gate(latest, checkpoint(folder_.state().accepted_generation), generation);
+    report.serial_seconds = serial.seconds();
+    if (ranks_ != nullptr) report.traffic = ranks_->take_traffic();
+
+    advance_state(report);
+    const std::string line = metrics_line(report);
+    folder_.commit(report.state, line);
+    reporter_.add(line, exam.samples);
+    listener_.on_generation(report);
   }
 
-  void store_checkpoint(int generation) {
-    latest_.origin = {{"generation", std::to_string(generation)},
-                      {"seed", std::to_string(config_.seed)}};
-    io::write_file(folder_.checkpoint(generation), network::encode_model(latest_));
-  }
-
-  network::Model checkpoint(int generation) const {
-    return network::load_model(folder_.checkpoint(generation));
-  }
-
-  /// Under MCTS, the depth of a match is the opponents' alone.
-  players::Entrant arena_entrant(const network::Model& model, int depth) const {
-    const search::Mode mode = config_.arena.mode;
-    const std::string name =
-        fmt::format("generation {},search={}{}", model.origin.at("generation"),
-                    players::mode_names()[static_cast<size_t>(mode)],
-                    mode == search::Mode::kMcts ? "" : fmt::format(",depth={}", depth));
-    return players::network_entrant(*game_, model, players::parse_spec(name));
-  }
-
-  /// Each time on new openings, so that no network can pass by suiting the old ones.
-  arena::MatchResult meet_forerunner(int generation, int forerunner) const {
-    const Random random = seed(Stream::kGate).child(generation);
-    const int depth = config_.arena.depth;
-    return arena::play_match({game_,
-                              arena_entrant(latest_, depth),
-                              arena_entrant(checkpoint(forerunner), depth),
-                              config_.arena.gate_pairs,
-                              random,
-                              {config_.arena.gate_sprt}},
-                             records::generated_openings(*game_, random));
-  }
-
-  std::vector<arena::MatchResult> meet_opponents(
-      const network::Model& model, int depth, const std::vector<records::Opening>& openings) const {
-    const players::Entrant candidate = arena_entrant(model, depth);
-    std::vector<arena::MatchResult> matches;
-    for (const std::string& text : config_.arena.opponents) {
-      players::Entrant opponent = players::load_entrant(game_, text);
-      if (opponent.searches && !players::parse_spec(text).limits.any()) {
-        opponent = players::load_entrant(game_, fmt::format("{},depth={}", text, depth));
-      }
-      matches.push_back(arena::play_match(
-          {game_, candidate, opponent, std::ssize(openings), seed(Stream::kArena)},
-          records::listed_openings(openings)));
-    }
-    return matches;
-  }
-
-  void commit(int generation, GenerationReport& report) {
+  void advance_state(GenerationReport& report) const {
     RunState& state = report.state = folder_.state();
     report.seconds = total_seconds() - state.seconds;
-    state.generation = generation;
+    ++state.generation;
     state.games += report.games;
     state.seconds += report.seconds;
-    state.window_generations = window_.generations();
+    state.window_generations = learner_->window.generations();
     state.playing_generation = state.accepted_generation;
     if (!report.gate || report.gate->verdict() == arena::Verdict::kPass)
-      state.accepted_generation = generation;
+      state.accepted_generation = state.generation;
     // The top score of many noisy ones is partly luck, so the newest checkpoint counts as the
     // best unless it is clearly below that.
     const arena::Estimate estimate = arena::estimate_score(report.matches.front().pentanomial);
-    if (estimate.high >= state.top_score) state.best_generation = generation;
+    if (estimate.high >= state.top_score) state.best_generation = state.generation;
     state.top_score = std::max(state.top_score, estimate.score);
-
-    folder_.commit(report);
-    if (!config_.replay.keep_files)
-      folder_.remove_games_before(generation - window_.generations() + 1);
-    folder_.thin_checkpoints(config_.keep_checkpoints);
- listener_.on_generation(report);
   }
 
-  network::Model current_model() const {
-    const int generation = folder_.state().generation;
-    return generation > 0 ? checkpoint(generation) : starting_model(config_);
+  void store_checkpoint(network::Model& model, int generation) const {
+    model.origin = {{"generation", std::to_string(generation)}, {"seed", std::to_string(config_.seed)}};
+    io::write_file(paths_.checkpoint(generation), network::encode_model(model));
   }
 
-  /// Reads back the optimizer and the window, and only then writes to the folder.
-  void restore() {
-    const int generation = folder_.state().generation;
-    if (generation > 0) {
-      const std::filesystem::path path = folder_.optimizer(generation);
-      const std::string bytes = io::read_file(path, 2 * network::kMaxTensorFileBytes);
-      at_place(path.string(), [&] { trainer_.load_optimizer(bytes); });
-    }
-    for (int old = generation - folder_.state().window_generations + 1; old <= generation; ++old) {
-      window_.add(records::load_games(*game_, folder_.games(old)));
-    }
-    folder_.recover(config_);
-    if (generation == 0) store_checkpoint(0);
-  }
+  network::Model checkpoint(int generation) const { return network::load_model(paths_.checkpoint(generation)); }
 
-  Random seed(Stream stream) const {
-    return Random(config_.seed).child(static_cast<uint64_t>(stream));
-  }
   double total_seconds() const { return earlier_seconds_ + clock_.seconds(); }
 
   io::Stopwatch clock_;
   const Config& config_;
-  std::shared_ptr<const Game> game_;
   Listener& listener_;
+  cluster::Coordinator* ranks_;
+  std::shared_ptr<const Game> game_ = make_game(config_.variant);
+  Examiner examiner_{game_, config_};
   RunFolder folder_;
+  const RunPaths& paths_ = folder_.paths();
+  std::unique_ptr<Learner> learner_ = restore();
   double earlier_seconds_ = folder_.state().seconds;
-  train::ReplayWindow window_;
-  network::Model latest_;
-  train::Trainer trainer_;
+  RunReporter reporter_{*game_, paths_};
   std::optional<std::vector<GameRecord>> next_games_;
-  std::vector<records::Opening> choosing_openings_;
-  std::vector<records::Opening> final_openings_;
 };
 
 }  // namespace
 
-network::Model starting_model(const Config& config) {
-  const auto game = make_game(config.variant);
-  if (config.from.empty()) {
-    return train::initial_model(*game, config.network,
-                                Random(config.seed).child(static_cast<uint64_t>(Stream::kWeights)));
-  }
-  return at_place("network.from", [&] {
-    network::Model model = players::load_network(config.from);
-    const auto player = players::network_entrant(*game, model, {config.from}).make_player();
-    for (const Phase& phase : config.phases.empty() ? std::vector{config.base} : config.phases) {
-      player->searcher()->preferences(*game->start(),
-                                      phase.train.policy_gradient.source);  // It may need a head.
-    }
-    model.variant = config.variant;
-    return model;
-  });
-}
-
-RunResult run_training(const Config& config, const std::filesystem::path& out, Listener& listener) {
-  // A bad model is refused before a folder is made for it.
-  if (!std::filesystem::exists(out)) starting_model(config);
-  return Pipeline(config, out, listener).run();
+RunResult run_training(const Config& config, const std::filesystem::path& out, Listener& listener, cluster::Coordinator* ranks) {
+  // A job that cannot run is refused before a folder is made for it.
+  train::choose_device(config.device);
+  if (!std::filesystem::exists(out)) check_footprint(config, starting_model(config), io::memory_limit());
+  return Pipeline(config, out, listener, ranks).run();
 }
 
 }  // namespace flipstone::pipeline

@@ -15,10 +15,9 @@ struct RunResult {
   std::vector<arena::MatchResult> matches;
 };
 
-/// Random weights, or those of network.from. Throws if they do not suit the job.
-network::Model starting_model(const Config& config);
-
-/// Runs or resumes the job in the folder `out`, on the threads of the caller's TBB arena.
-RunResult run_training(const Config& config, const std::filesystem::path& out, Listener& listener);
+/// Runs or resumes the job in the folder `out`, on the threads of the caller's TBB arena. Other
+/// `ranks` share in the self-play.
+RunResult run_training(const Config& config, const std::filesystem::path& out, Listener& listener,
+                       cluster::Coordinator* ranks = nullptr);
 
 }  // namespace flipstone::pipeline

@@ -1,181 +1,139 @@
 #include "pipeline/run_folder.h"
+
+#include <algorithm>
 #include <bit>
+#include <map>
 
-#include <nlohmann/json.hpp>
-
-#include "arena/summary.h"
 #include "io/text.h"
+#include "pipeline/metrics.h"
 
 namespace flipstone::pipeline {
 namespace {
 
 namespace fs = std::filesystem;
-using Json = nlohmann::ordered_json;
 
-constexpr const char* kFormat = "flipstone-run";
-constexpr int kVersion = 1;
-constexpr const char* kState = "state.json";
-constexpr const char* kConfig = "config.yaml";
-constexpr const char* kMetrics = "metrics.jsonl";
-constexpr size_t kMaxMetricsBytes = 2048 * io::kMebibyte;
-
-fs::path checkpoint_in(const fs::path& folder, int generation) {
-  return folder / fmt::format("checkpoints/{:06}.safetensors", generation);
-}
+/// A state needs the checkpoint before its own, so only the third does without the last two.
+constexpr size_t kKeptStates = 3;
 
 RunState read_state(const fs::path& path) {
-  try {
-    const Json json = Json::parse(io::read_file(path, io::kMebibyte));
-    if (json.at("format") != kFormat) throw Error("{}: is not the state of a run", path.string());
-    if (json.at("version") != kVersion) throw Error("{}: needs a newer flipstone", path.string());
-    const RunState state{json.at("generation"),
-                         json.at("games"),
-                         json.at("seconds"),
-                         json.at("best_generation"),
-                         json.at("top_score"),
-                         json.at("window_generations"),
-                         json.at("playing_generation"),
-                         json.at("accepted_generation")};
-    const auto [least, most] = std::minmax({state.best_generation, state.window_generations,
-                                            state.playing_generation, state.accepted_generation});
-    if (state.best_generation < std::min(1, state.generation) || least < 0 ||
-        most > state.generation) {
-      throw Error("{}: is damaged: its generations are out of range", path.string());
-    }
-    return state;
-  } catch (const Json::exception& error) {
-    throw Error("{}: is damaged: {}", path.string(), error.what());
-  }
+  return decode_state(io::read_file(path, io::kMebibyte), path.string());
 }
 
-std::string metrics_line(const GenerationReport& report) {
-  const auto or_null = [](std::optional<double> number) { return number ? Json(*number) : Json(); };
-  Json line = {
-      {"generation", report.state.generation},
-      {"games", report.state.games},
-      {"seconds", report.state.seconds},
-      {"games_per_second", static_cast<double>(report.games) / report.seconds},
-      {"learning_rate", report.losses.learning_rate},
-      {"loss", or_null(report.losses.value)},
-      {"held_out_loss", or_null(report.losses.held_out)},
-      {"best_generation", report.state.best_generation},
-      {"arena", arena::match_json(report.matches.front())},
-  };
-  if (report.losses.policy) line["policy_loss"] = *report.losses.policy;
-  if (const auto& policy = report.losses.policy_gradient) {
-    line.update(
-        {{"entropy", policy->entropy}, {"clipped_share", policy->clipped}, {"kl", policy->kl}});
+/// The files beside `example` that are named as it is, the newest first.
+std::map<int, fs::path, std::greater<>> numbered_files(const fs::path& example) {
+  std::map<int, fs::path, std::greater<>> files;
+  std::error_code absent;
+  for (const fs::directory_entry& entry : fs::directory_iterator(example.parent_path(), absent)) {
+    const std::optional<int> number = io::to_number<int>(entry.path().stem().string());
+    if (number && entry.path().extension() == example.extension()) files[*number] = entry.path();
   }
-  if (report.gate)
-    line.update({{"gate", arena::match_json(*report.gate)},
-                 {"accepted_generation", report.state.accepted_generation}});
-  for (const arena::MatchResult& match : report.matches)
-    line["matches"].push_back(arena::match_json(match));
-  return line.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
+  return files;
+}
+
+void remove_unless(const fs::path& example, const std::function<bool(int)>& is_kept) {
+  for (const auto& [generation, path] : numbered_files(example)) {
+    if (!is_kept(generation)) fs::remove(path);
+  }
 }
 
 }  // namespace
 
 RunFolder::RunFolder(const fs::path& path, const Config& config)
-    : path_(path), lock_(io::make_folder(path)) {
-  if (fs::exists(path_ / kState)) {
-    state_ = read_state(path_ / kState);
-    if (state_.generation == 0) return;
-    const Config stored = load_config(path_ / kConfig);
-    at_place(path_.string(), [&] { check_resumable(stored, config); });
+    : config_(config), paths_{path}, lock_(io::make_folder(path)) {
+  if (fs::exists(paths_.state())) {
+    read_states();
+    if (state().generation == 0) return;
+    const Config stored = load_config(paths_.config());
+    at_place(path.string(), [&] { check_resumable(stored, config); });
     return;
   }
-  for (const fs::directory_entry& entry : fs::directory_iterator(path_)) {
+  for (const fs::directory_entry& entry : fs::directory_iterator(path)) {
     const std::string name = entry.path().filename().string();
-    if (name == kState + std::string(io::kPartialSuffix)) continue;
-    throw Error("{}: is not a run folder, and holds {}; give a new or empty --out", path_.string(),
+    if (name == paths_.state().filename().string() + std::string(io::kPartialSuffix)) continue;
+    throw Error("{}: is not a run folder, and holds {}; give a new or empty --out", path.string(),
                 io::quote(name));
   }
-  write_state();
+  io::write_file(paths_.state(), encode_state(states_.emplace_back()));
 }
 
-fs::path RunFolder::checkpoint(int generation) const { return checkpoint_in(path_, generation); }
-
-fs::path RunFolder::games(int generation) const {
-  return path_ / fmt::format("games/{:06}.games", generation);
-}
-
-fs::path RunFolder::optimizer(int generation) const {
-  return path_ / fmt::format("optimizer/{:06}.safetensors", generation);
-}
-
-void RunFolder::recover(const Config& config) const {
-  for (const fs::path& file : {checkpoint(0), games(0), optimizer(0)})
-    io::make_folder(file.parent_path());
-  io::write_file(path_ / kConfig, resolved_yaml(config));
-
-  const fs::path metrics_path = path_ / kMetrics;
-  const std::string metrics =
-      fs::exists(metrics_path) ? io::read_file(metrics_path, kMaxMetricsBytes) : "";
-  size_t end = 0;
-  for (int line = 0; line < state_.generation; ++line)
-    end = std::max(end, metrics.find('\n', end) + 1);
-  io::write_file(metrics_path, metrics.substr(0, end));
-  if (state_.generation > 0) publish_models();
-}
-
-void RunFolder::commit(const GenerationReport& report) {
-  io::append_to_file(path_ / kMetrics, metrics_line(report));
-  state_ = report.state;
-  write_state();
-  publish_models();
-  for (int old = state_.generation - 1; old > 0 && fs::remove(optimizer(old));) --old;
-}
-
-void RunFolder::remove_games_before(int generation) const {
-  for (int old = generation - 1; old > 0 && fs::remove(games(old));) --old;
-}
-
-void RunFolder::thin_checkpoints(int count) const {
-  if (count == 0) return;
-  const int newest = state_.generation;
-  const int stride = static_cast<int>(std::bit_ceil(static_cast<unsigned>((newest + count - 1) / count)));
-  for (const fs::directory_entry& entry : fs::directory_iterator(checkpoint(0).parent_path())) {
-    const int old = io::to_number<int>(entry.path().stem().string()).value_or(0);
-    const bool in_use = old == state_.best_generation || old == state_.playing_generation || old == state_.accepted_generation;
-    if (old % stride != 0 && old < newest - 2 && !in_use) fs::remove(entry.path());
-  }
-}
-
-void RunFolder::write_state() const {
-  const Json json = {
-      {"format", kFormat},
-      {"version", kVersion},
-      {"generation", state_.generation},
-      {"games", state_.games},
-      {"seconds", state_.seconds},
-      {"best_generation", state_.best_generation},
-      {"top_score", state_.top_score},
-      {"window_generations", state_.window_generations},
-      {"playing_generation", state_.playing_generation},
-      {"accepted_generation", state_.accepted_generation},
+void RunFolder::read_states() {
+  const auto read = [&](const fs::path& path) {
+    try {
+      states_.push_back(read_state(path));
+    } catch (const Error& error) {
+      damage_.emplace_back(error.what());
+    }
   };
-  io::write_file(path_ / kState, json.dump(2) + "\n");
+  read(paths_.state());
+  for (const auto& [generation, path] : numbered_files(paths_.state(0))) {
+    if (states_.empty() || generation < states_.back().generation) read(path);
+  }
+  if (states_.empty()) throw Error("{}", damage_.front());
+}
+
+std::vector<std::string> RunFolder::recover(const std::function<void(const RunState&)>& load) {
+  for (;; states_.pop_front()) {
+    try {
+      load(state());
+      break;
+    } catch (const Error& error) {
+      if (state().generation == 0) throw;
+      if (states_.size() == 1) throw Error("{}; no stored generation can do without it", error.what());
+      if (std::ranges::count(damage_, error.what()) == 0) damage_.emplace_back(error.what());
+    }
+  }
+
+  for (const fs::path& file : {paths_.checkpoint(0), paths_.games(0), paths_.optimizer(0), paths_.state(0)})
+    io::make_folder(file.parent_path());
+  io::write_file(paths_.config(), resolved_yaml(config_));
+  io::write_file(paths_.state(state().generation), encode_state(state()));
+  io::write_file(paths_.state(), encode_state(state()));
+  remove_unless(paths_.state(0), [&](int generation) { return generation <= state().generation; });
+  cut_metrics(paths_, state().generation);
+  if (state().generation > 0) publish_models();
+  return damage_;
+}
+
+void RunFolder::commit(const RunState& state, const std::string& metrics_line) {
+  io::append_to_file(paths_.metrics(), metrics_line);
+  io::write_file(paths_.state(state.generation), encode_state(state));
+  io::write_file(paths_.state(), encode_state(state));
+  states_.push_front(state);
+  states_.resize(std::min(states_.size(), kKeptStates));
+  publish_models();
+  remove_what_no_state_needs();
 }
 
 void RunFolder::publish_models() const {
-  const auto publish = [&](int generation, const char* name) {
-    io::write_file(path_ / name,
-                   io::read_file(checkpoint(generation), network::kMaxTensorFileBytes));
+  const auto publish = [&](int generation, const fs::path& path) {
+    io::write_file(path, io::read_file(paths_.checkpoint(generation), network::kMaxTensorFileBytes));
   };
-  publish(state_.generation, "latest.safetensors");
-  publish(state_.best_generation, "best.safetensors");
+  publish(state().generation, paths_.latest());
+  publish(state().best_generation, paths_.best());
+}
+
+void RunFolder::remove_what_no_state_needs() const {
+  const RunState& oldest = states_.back();
+  for (const fs::path& example : {paths_.state(0), paths_.optimizer(0)})
+    remove_unless(example, [&](int generation) { return generation >= oldest.generation; });
+  if (!config_.replay.keep_files)
+    remove_unless(paths_.games(0), [&](int generation) { return generation >= oldest.first_of_window(); });
+
+  const int count = config_.keep_checkpoints;
+  if (count == 0) return;
+  const auto stride = static_cast<int>(std::bit_ceil(static_cast<unsigned>((state().generation + count - 1) / count)));
+  remove_unless(paths_.checkpoint(0), [&](int generation) {
+    return generation % stride == 0 || std::ranges::any_of(states_, [&](const RunState& kept) {
+      return std::ranges::count(kept.checkpoints(), generation) > 0;
+    });
+  });
 }
 
 std::vector<std::pair<int, fs::path>> stored_checkpoints(const fs::path& folder) {
-  std::vector<std::pair<int, fs::path>> files;
-  const int newest = read_state(folder / kState).generation;
-  for (int generation = 1; generation <= newest; ++generation) {
-    if (fs::path file = checkpoint_in(folder, generation); fs::exists(file))
-      files.emplace_back(generation, std::move(file));
-  }
-  if (files.empty()) throw Error("{}: holds no checkpoint yet", folder.string());
-  return files;
+  const RunPaths paths{folder};
+  const int newest = read_state(paths.state()).generation;
+  const auto files = numbered_files(paths.checkpoint(0));
+  return {std::make_reverse_iterator(files.lower_bound(0)), std::make_reverse_iterator(files.lower_bound(newest))};
 }
 
 }  // namespace flipstone::pipeline

@@ -1,47 +1,51 @@
 #pragma once
 
+#include <deque>
 #include <filesystem>
+#include <functional>
 #include <string>
 
 #include "io/files.h"
 #include "pipeline/config.h"
-#include "pipeline/events.h"
+#include "pipeline/run_paths.h"
+#include "pipeline/run_state.h"
 
 namespace flipstone::pipeline {
 
 /// The files of one run, locked for one process. A generation counts once commit() has replaced
-/// state.json; whatever is newer than that file is done again.
+/// state.json; whatever is newer than that file is done again. The two states before it are kept
+/// with all that they need, in case a file is damaged.
 class RunFolder {
  public:
   /// Makes the folder or reopens it. Throws, changing nothing, if it is in use or holds anything
   /// but a run that `config` may continue.
   RunFolder(const std::filesystem::path& path, const Config& config);
 
-  const RunState& state() const { return state_; }
+  const RunPaths& paths() const { return paths_; }
+  const RunState& state() const { return states_.front(); }
 
-  std::filesystem::path checkpoint(int generation) const;
-  std::filesystem::path games(int generation) const;
-  std::filesystem::path optimizer(int generation) const;
+  /// Settles on the newest state for which `load` does not throw, and brings the folder into line
+  /// with it. Returns what was damaged. Throws, changing nothing, if no state is whole.
+  std::vector<std::string> recover(const std::function<void(const RunState&)>& load);
 
-  /// Brings the files that follow from state.json into line with it, and stores the config.
-  void recover(const Config& config) const;
   /// The generation's checkpoint, games and optimizer must be written.
-  void commit(const GenerationReport& report);
-  void remove_games_before(int generation) const;
-  /// Leaves at most `count` at even steps, besides those that the run needs; all if it is 0.
-  void thin_checkpoints(int count) const;
+  void commit(const RunState& state, const std::string& metrics_line);
 
  private:
-  void write_state() const;
+  void read_states();
   void publish_models() const;
+  void remove_what_no_state_needs() const;
 
-  std::filesystem::path path_;
+  const Config& config_;
+  RunPaths paths_;
   io::FolderLock lock_;
-  RunState state_;
+  /// The newest first.
+  std::deque<RunState> states_;
+  std::vector<std::string> damage_;
 };
 
-/// The generation and the file of each checkpoint of a run, which may be going on. Throws if there
-/// is none.
+/// The generation and the file of each checkpoint of a run, which may be going on. Throws if it is
+/// no run.
 std::vector<std::pair<int, std::filesystem::path>> stored_checkpoints(
     const std::filesystem::path& folder);
 

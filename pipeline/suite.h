@@ -37,7 +37,7 @@ struct Suite {
 Suite make_suite(const std::vector<Setting>& settings, const std::vector<Setting>& overrides,
                  const std::string& name);
 
-/// The table of keys in docs/arena.md.
+/// The table of keys in docs/config.md.
 std::string suite_reference();
 
 }  // namespace flipstone::pipeline

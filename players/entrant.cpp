@@ -7,6 +7,7 @@
 #include <filesystem>
 
 #include "engine/games.h"
+#include "io/bundle.h"
 #include "io/text.h"
 
 namespace flipstone::players {
@@ -104,13 +105,9 @@ const std::vector<std::string>& built_in_names() {
   return names;
 }
 
-bool is_built_in(const Spec& spec) {
-  return std::ranges::count(built_in_names(), io::lower_case(spec.source)) > 0;
-}
-
 network::Model load_source(const Spec& spec) {
   std::error_code ignored;
-  if (!fs::exists(spec.source, ignored)) {
+  if (!fs::exists(io::find_model(spec.source), ignored)) {
     reject_unknown_key(spec);
     if (spec.source.find_first_of("/.") == std::string::npos) {
       throw Error("is no built-in player, model file or run folder; did you mean \"{}\"?",
@@ -120,10 +117,10 @@ network::Model load_source(const Spec& spec) {
   return load_network(spec.source);
 }
 
-Entrant own_entrant(const Game& game, const Spec& spec) {
+Entrant own_entrant(const Game& game, const Spec& spec, const network::Model* given) {
   if (spec.timeout) throw Error("timeout is for other programs; use ms or tc");
   if (!is_built_in(spec)) {
-    const network::Model model = load_source(spec);
+    const network::Model model = given != nullptr ? *given : load_source(spec);
     Entrant entrant = network_entrant(game, model, spec);
     entrant.identity = fmt::format("{:08x}", io::checksum(network::encode_model(model)));
     return entrant;
@@ -144,12 +141,18 @@ auto for_player(std::string_view text, const Action& action) {
 
 }  // namespace
 
-Entrant load_entrant(const std::shared_ptr<const Game>& game, std::string_view text) {
-  return for_player(text, [&] { return load_entrant(game, parse_spec(text)); });
+bool is_built_in(const Spec& spec) {
+  return std::ranges::count(built_in_names(), io::lower_case(spec.source)) > 0;
 }
 
-Entrant load_entrant(const std::shared_ptr<const Game>& game, const Spec& spec) {
-  Entrant entrant = is_external(spec) ? external_entrant(game, spec) : own_entrant(*game, spec);
+Entrant load_entrant(const std::shared_ptr<const Game>& game, std::string_view text, const network::Model* model) {
+  Entrant entrant = for_player(text, [&] { return load_entrant(game, parse_spec(text), model); });
+  entrant.text = text;
+  return entrant;
+}
+
+Entrant load_entrant(const std::shared_ptr<const Game>& game, const Spec& spec, const network::Model* model) {
+  Entrant entrant = is_external(spec) ? external_entrant(game, spec) : own_entrant(*game, spec, model);
   const Clock clock = spec.clock.value_or(Clock());
   entrant.identity = fmt::format(
       "{} {} {} {} {} {} {} {}+{} {} {}", spec.source,
@@ -171,13 +174,16 @@ Entrant network_entrant(const Game& game, const network::Model& model, const Spe
 
 fs::path network_file(const std::string& path) {
   std::error_code ignored;
-  return fs::is_directory(path, ignored) ? fs::path(path) / "best.safetensors" : fs::path(path);
+  return fs::is_directory(path, ignored) ? fs::path(path) / "best.safetensors" : io::find_model(path);
 }
 
 network::Model load_network(const std::string& path) {
   const fs::path file = network_file(path);
   network::Model model = network::load_model(file);
-  at_place(file.string(), [&] { make_game(model.variant)->evaluator(model); });
+  at_place(file.string(), [&] {
+    if (model.variant.game.empty()) model.variant = game_of_size(model.variant.size)->variant();
+    make_game(model.variant)->evaluator(model);
+  });
   return model;
 }
 

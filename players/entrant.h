@@ -21,16 +21,21 @@ struct Entrant {
   std::function<std::unique_ptr<Player>()> make_player;
   /// Differs if its settings or its files do.
   std::string identity{};
+  /// What it was loaded from, if that was text.
+  std::string text{};
 };
 
 /// Throws, with the text in front of the cause, if the player is unknown or cannot play `game`.
-Entrant load_entrant(const std::shared_ptr<const Game>& game, std::string_view text);
-Entrant load_entrant(const std::shared_ptr<const Game>& game, const Spec& spec);
+/// `model` takes the place of a network's file.
+Entrant load_entrant(const std::shared_ptr<const Game>& game, std::string_view text, const network::Model* model = nullptr);
+Entrant load_entrant(const std::shared_ptr<const Game>& game, const Spec& spec, const network::Model* model = nullptr);
+
+bool is_built_in(const Spec& spec);
 
 /// A network that is already in memory. The source of `spec` is not used.
 Entrant network_entrant(const Game& game, const network::Model& model, const Spec& spec);
 
-/// `path` itself, or the best model if it is a run folder.
+/// `path` itself, the best model if it is a run folder, or the bundled model of that name.
 std::filesystem::path network_file(const std::string& path);
 
 /// The model of network_file(path), checked against its own game.

@@ -54,6 +54,8 @@ void open(records::LiveGame& live, players::Player& player, const Exploration& e
   }
 }
 
+}  // namespace
+
 records::GameRecord play_game(const Game& game, players::Player& player,
                               const Exploration& exploration, Random random) {
   records::LiveGame live(game);
@@ -71,8 +73,6 @@ records::GameRecord play_game(const Game& game, players::Player& player,
   }
   return live.record();
 }
-
-}  // namespace
 
 players::Entrant sampling_entrant(const players::Entrant& entrant, search::PolicySource source,
                                   double temperature) {

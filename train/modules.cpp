@@ -192,7 +192,7 @@ torch::Tensor touched_embeddings(const torch::Tensor& table, const std::vector<i
   return torch::embedding(table, copy_of<int64_t>(rows, table), -1, false, /*sparse=*/true);
 }
 
-std::shared_ptr<Network> make_module(const Game& game, const network::Model& model) {
+std::shared_ptr<Network> make_module(const Game& game, const network::Model& model, torch::Device device) {
   game.evaluator(model);  // Checks every shape.
   std::shared_ptr<Network> module;
   if (model.architecture == "patterns") {
@@ -206,6 +206,7 @@ std::shared_ptr<Network> make_module(const Game& game, const network::Model& mod
   for (auto& parameter : module->named_parameters()) {
     parameter.value().copy_(to_torch(model.tensors.at(parameter.key())));
   }
+  module->to(device);
   return module;
 }
 

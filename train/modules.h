@@ -44,7 +44,7 @@ class Network : public torch::nn::Module {
   bool may_fuse_ = true;
 };
 
-std::shared_ptr<Network> make_module(const Game& game, const network::Model& model);
+std::shared_ptr<Network> make_module(const Game& game, const network::Model& model, torch::Device device = torch::kCPU);
 
 std::shared_ptr<Network> make_pattern_module(const network::Model& model, const PatternFeatures& features);
 

@@ -45,15 +45,13 @@ class Options {
         view(std::span(boards_)).view({std::ssize(boards_) / cell_count_, cell_count_});
     if (by_head_) return network.forward(boards).log_policy(boards, temperature);
     const torch::Tensor values = network.forward(boards).values;
-    const torch::Tensor logits = view(std::span(fixed_))
-                                     .to(values.scalar_type())
-                                     .index_add(0, view(std::span(places_)).clone(),
-                                                values * view(std::span(signs_)).clone());
+    const torch::Tensor logits = copy_of<float>(fixed_, values).to(values.scalar_type())
+        .index_add(0, copy_of<int64_t>(places_, values), values * copy_of<float>(signs_, values));
     return (logits.view({count_, width_}) / temperature).log_softmax(1);
   }
 
   /// [decision][1].
-  torch::Tensor chosen() const { return view(std::span(chosen_)).unsqueeze(1).clone(); }
+  torch::Tensor chosen(const torch::Tensor& beside) const { return copy_of<int64_t>(chosen_, beside).unsqueeze(1); }
 
  private:
   static constexpr float kNever = -1e6;
@@ -182,8 +180,8 @@ torch::Tensor critic_loss(const Game& game, std::span<const Decision> batch, Net
       boards[worths.size() * cells.size() + symmetry[cell]] = cells[cell];
     worths.push_back(decision.worth);
   }
-  return torch::mse_loss(critic.forward(view<Cell>(boards).view({std::ssize(batch), -1})).values,
-                         view<float>(worths).clone());
+  const torch::Tensor values = critic.forward(view<Cell>(boards).view({std::ssize(batch), -1})).values;
+  return torch::mse_loss(values, copy_of<float>(worths, values));
 }
 
 PolicyLoss policy_gradient_loss(const Game& game, std::span<const Decision> batch, Network& network,
@@ -197,8 +195,8 @@ PolicyLoss policy_gradient_loss(const Game& game, std::span<const Decision> batc
 
   std::vector<float> advantage_list(batch.size());
   std::ranges::transform(batch, advantage_list.begin(), &Decision::advantage);
-  const torch::Tensor advantages = view<float>(advantage_list).unsqueeze(1).clone();
-  const torch::Tensor chosen = options.chosen();
+  const torch::Tensor advantages = copy_of<float>(advantage_list, log_policy).unsqueeze(1);
+  const torch::Tensor chosen = options.chosen(log_policy);
   const torch::Tensor ratio =
       (log_policy.gather(1, chosen) - old_log_policy.gather(1, chosen)).exp();
   const torch::Tensor clipped = ratio.clamp(1 - settings.clip, 1 + settings.clip);

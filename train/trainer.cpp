@@ -1,5 +1,6 @@
 #include "train/trainer.h"
 
+#include <torch/cuda.h>
 #include <ATen/Context.h>
 #include <ATen/Parallel.h>
 #include <malloc.h>
@@ -61,11 +62,12 @@ class Regression {
     };
     const torch::Tensor boards = rows(samples_.boards);
     const Network::Output output = network.forward(boards);
-    torch::Tensor value = torch::mse_loss(output.values, rows(samples_.values).squeeze(1));
+    const auto targets = [&](const auto& list) { return rows(list).to(output.values.device()); };
+    torch::Tensor value = torch::mse_loss(output.values, targets(samples_.values).squeeze(1));
     losses.value = losses.value.value_or(0) + value.item<double>() / settings_.steps;
     if (!with_policy) return value;
     const torch::Tensor policy =
-        -(output.log_policy(boards).gather(1, rows(samples_.moves)) * rows(samples_.shares)).sum() /
+        -(output.log_policy(boards).gather(1, targets(samples_.moves)) * targets(samples_.shares)).sum() /
         batch;
     losses.policy = losses.policy.value_or(0) + policy.item<double>() / settings_.steps;
     return value + settings_.policy_weight * policy;
@@ -82,8 +84,8 @@ class Regression {
 /// Without regression, a network's values have no scale and make no baseline. A second network
 /// then learns to predict the outcome. It gives the baseline, and never plays.
 struct Critic {
-  Critic(const Game& game, const network::Model& model)
-      : network(make_module(game, model)), optimizer(*network) {}
+  Critic(const Game& game, const network::Model& model, torch::Device device)
+      : network(make_module(game, model, device)), optimizer(*network) {}
 
   std::shared_ptr<Network> network;
   Adam optimizer;
@@ -92,14 +94,14 @@ struct Critic {
 /// Gives each step its policy-gradient loss, going through the decisions in random order.
 class Reinforcement {
  public:
-  Reinforcement(const Game& game, const network::Model& sampler,
+  Reinforcement(const Game& game, std::shared_ptr<Network> sampler,
                 std::span<const records::GameRecord> games, Critic* critic,
                 const Settings& settings, Random random)
       : game_(game),
         critic_(critic),
         settings_(settings),
         random_(random),
-        sampler_(make_module(game, sampler)),
+        sampler_(std::move(sampler)),
         decisions_(find_decisions(game, games, critic != nullptr ? *critic->network : *sampler_,
                                   settings)),
         next_(decisions_.size()) {
@@ -141,6 +143,7 @@ class Reinforcement {
 
 struct Trainer::State {
   const Game& game;
+  torch::Device device;
   network::Model description;
   std::shared_ptr<Network> network;
   Adam optimizer;
@@ -152,11 +155,18 @@ struct Trainer::State {
   }
 };
 
-Trainer::Trainer(const Game& game, const network::Model& model) {
+std::string choose_device(const std::string& wanted) {
+  if (wanted != "cpu" && torch::cuda::is_available()) return "cuda";
+  if (wanted != "cuda") return "cpu";
+  throw Error("device is cuda, but {}; use cpu or auto", at::hasCUDA() ? "LibTorch finds no GPU" : "this build's LibTorch has no CUDA");
+}
+
+Trainer::Trainer(const Game& game, const network::Model& model, const std::string& device) {
   prepare_libtorch();
-  const std::shared_ptr<Network> network = make_module(game, model);
+  const torch::Device chosen(choose_device(device));
+  const std::shared_ptr<Network> network = make_module(game, model, chosen);
   state_ = std::make_unique<State>(
-      State{game, {game.variant(), model.architecture}, network, Adam(*network)});
+      State{game, chosen, {game.variant(), model.architecture}, network, Adam(*network)});
 }
 
 Trainer::~Trainer() = default;
@@ -170,10 +180,10 @@ Losses Trainer::fit(const ReplayWindow& window, const Settings& settings, int el
   if (settings.regression_weight > 0) {
     state_->critic.reset();
   } else if (!state_->critic) {
-    state_->critic = std::make_unique<Critic>(state_->game, model());
+    state_->critic = std::make_unique<Critic>(state_->game, model(), state_->device);
   }
   if (settings.policy_gradient.weight > 0)
-    reinforcement.emplace(state_->game, model(), sampled, state_->critic.get(), settings, seed);
+    reinforcement.emplace(state_->game, make_module(state_->game, model(), state_->device), sampled, state_->critic.get(), settings, seed);
 
   Losses losses;
   const auto descend = [](const torch::Tensor& loss, double weight) {
@@ -235,8 +245,8 @@ void Trainer::load_optimizer(std::string_view bytes) {
     throw Error("is not an optimizer state of version {}", kVersion);
   }
   state_->optimizer.load(file, "", false);
-  if (!file.tensors.contains(std::string(kCritic) + "output.weight")) return;
-  state_->critic = std::make_unique<Critic>(state_->game, model());
+  if (std::ranges::none_of(file.tensors, [](const auto& tensor) { return tensor.first.starts_with(kCritic); })) return;
+  state_->critic = std::make_unique<Critic>(state_->game, model(), state_->device);
   state_->critic->optimizer.load(file, kCritic, true);
 }
 

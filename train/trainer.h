@@ -24,12 +24,15 @@ struct Losses {
   std::optional<PolicyMetrics> policy_gradient;
 };
 
+/// "cpu" or "cuda", for those or for "auto". Throws if "cuda" is asked for and there is none.
+std::string choose_device(const std::string& wanted);
+
 /// A float network and its optimizer. This header keeps LibTorch out of its users' sight.
 /// Use it from one thread, the one that made it.
 class Trainer {
  public:
   /// Throws if the model does not fit the game.
-  Trainer(const Game& game, const network::Model& model);
+  Trainer(const Game& game, const network::Model& model, const std::string& device = "cpu");
   ~Trainer();
   Trainer(const Trainer&) = delete;
   Trainer& operator=(const Trainer&) = delete;

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "engine/core/move.h"
+#include "engine/core/windows.h"
 
 namespace flipstone {
 
@@ -27,6 +27,8 @@ class CellFeatures {
   /// For each row, its class, counted from 0. A row's embedding is its class's plus a correction
   /// of its own, so that a rare pattern learns from the common ones that are like it.
   virtual std::vector<int64_t> row_classes() const = 0;
+  /// The row of each of a cell's features, for export.
+  virtual Windows windows() const = 0;
   /// Appends the features of a board that is seen from the side to move.
   virtual void extract(std::span<const Cell> cells, std::vector<Feature>& features) const = 0;
 };

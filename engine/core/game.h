@@ -37,6 +37,8 @@ struct GameDefaults {
   int exact = 0;
   /// Whether the baseline can be mixed into a network's value.
   bool blends = false;
+  /// The strongest network in models/, without its ending.
+  std::string model{};
 };
 
 /// All that self-play, training and the arena know of a game.

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "engine/core/move.h"
+#include "engine/core/windows.h"
 
 namespace flipstone {
 
@@ -28,6 +28,9 @@ struct PatternFeatures {
   /// Writes the slot of each feature of a board that is seen from the side to move, and returns
   /// its head.
   virtual int extract(std::span<const Cell> cells, std::span<int32_t> slots) const = 0;
+
+  /// For export: a cell is a legal move if the table has 1 for any of its windows.
+  virtual Windows move_windows() const = 0;
 
   /// The first features. The last three count the moves of the side to move, those of the other
   /// side, and the stones, each from its range's first slot.

@@ -34,7 +34,7 @@ class Gomoku final : public Game {
  public:
   explicit Gomoku(Rules rules)
       : Game({"gomoku", rules.size, rules.exactly_five ? "standard" : "freestyle"},
-             {.baseline_depth = 4, .protocols = {"gomocup"}, .architectures = {"lines", "flat"}},
+             {.baseline_depth = 4, .protocols = {"gomocup"}, .architectures = {"lines", "flat"}, .model = "gomoku"},
              square_symmetries(rules.size)),
         rules_(rules),
         features_(rules.size) {}

@@ -42,6 +42,14 @@ std::vector<int64_t> LineFeatures::row_classes() const {
   return classes;
 }
 
+Windows LineFeatures::windows() const {
+  Windows windows(size_, {{1, 0}, {0, 1}, {1, 1}, {1, -1}}, -kReach, kReach);
+  for (uint64_t nine = 0; nine < windows.table.size(); ++nine) {
+    if (centre_of(nine << 2) != Lines::kWall) windows.table[nine] = static_cast<int32_t>(row(nine << 2));
+  }
+  return windows;
+}
+
 void LineFeatures::extract(std::span<const Cell> cells, std::vector<Feature>& features) const {
   // For each line with a stone, its word and its first cell.
   std::array<uint64_t, Lines::kCount> words{};

@@ -16,13 +16,14 @@ class LineFeatures final : public CellFeatures {
   /// Up to four cells before the edge, each empty, own or other: 1 + 3 + 9 + 27 + 81.
   static constexpr size_t kHalves = 121;
 
-  explicit LineFeatures(int size) : empty_(size) {}
+  explicit LineFeatures(int size) : size_(size), empty_(size) {}
 
   size_t row_count() const override { return kHalves * (kHalves + 1) / 2 * 3; }
   /// The centre, and the freestyle shape that each side would make there.
   size_t class_count() const override { return size_t{3} * 8 * 8; }
   std::vector<int> opposite_rows() const override;
   std::vector<int64_t> row_classes() const override;
+  Windows windows() const override;
   void extract(std::span<const Cell> cells, std::vector<Feature>& features) const override;
 
   /// The row of a window, with black as the own side.
@@ -50,6 +51,7 @@ class LineFeatures final : public CellFeatures {
     return numbers;
   }();
 
+  int size_;
   Lines empty_;
 };
 

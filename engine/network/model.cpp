@@ -1,5 +1,6 @@
 #include "engine/network/model.h"
 
+#include <cmath>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -32,6 +33,16 @@ nlohmann::ordered_json nested(std::span<const int64_t> shape, std::span<const fl
     list.push_back(nested(shape.subspan(1), values.subspan(at, stride)));
   }
   return list;
+}
+
+/// A flat network that says nothing of itself. Its inputs tell the board, and so the game.
+Model foreign_model(Tensors tensors) {
+  Model model{{}, "flat", {{"source", "imported"}}, std::move(tensors)};
+  const int64_t inputs = at_place("has no flipstone metadata, and is no flat network either", [&] {
+    return model.tensor("hidden.weight", {kAnyLength, kAnyLength}).shape[1];
+  });
+  model.variant.size = static_cast<int>(std::lround(std::sqrt(inputs)));
+  return model;
 }
 
 }  // namespace
@@ -67,6 +78,9 @@ std::string encode_model(const Model& model) {
 
 Model decode_model(std::string_view bytes) {
   TensorFile file = decode_safetensors(bytes);
+  // PyTorch's own tools leave the format out, or call it "pt".
+  const auto format_of = file.metadata.find("format");
+  if (format_of == file.metadata.end() || format_of->second == "pt") return foreign_model(std::move(file.tensors));
   const auto take = [&](const char* key) {
     const auto entry = file.metadata.extract(key);
     if (!entry) throw Error("is not a flipstone model: its metadata has no \"{}\"", key);

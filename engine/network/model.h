@@ -29,6 +29,7 @@ inline constexpr int64_t kAnyLength = -1;
 inline constexpr int kModelVersion = 1;
 
 std::string encode_model(const Model& model);
+/// A flat network without metadata comes back with the size of its board, but with no game.
 Model decode_model(std::string_view bytes);
 Model load_model(const std::filesystem::path& path);
 

@@ -21,7 +21,7 @@ class Reversi final : public Game {
               .architectures = {"flat", "patterns"},
               .margin_scale = kMarginScale,
               .exact = 8,
-              .blends = true},
+              .blends = true, .model = "reversi-pattern"},
              square_symmetries(8)) {}
 
   std::unique_ptr<Board> start() const override {

@@ -60,6 +60,17 @@ class ReversiPatterns final : public PatternFeatures {
     return head_of(stones);
   }
 
+  Windows move_windows() const override {
+    Windows rays(8, {{1, 0}, {1, 1}, {0, 1}, {-1, 1}, {-1, 0}, {-1, -1}, {0, -1}, {1, -1}}, 0, 7);
+    for (size_t index = 0; index < rays.table.size(); ++index) {
+      size_t rest = index / 4;
+      if (index % 4 != Windows::kEmpty || rest % 4 != Windows::kOther) continue;
+      while (rest % 4 == Windows::kOther) rest /= 4;
+      rays.table[index] = rest % 4 == Windows::kOwn ? 1 : 0;
+    }
+    return rays;
+  }
+
  private:
   void number_rows(const std::vector<size_t>& mirror) {
     const size_t first = row_of_slot.size();

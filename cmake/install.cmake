@@ -1,0 +1,44 @@
+# `cmake --install` and CPack. An installation can be moved, and holds every library that does not
+# come from the system, so it outlives the checkout and its conda environment.
+include(CMakePackageConfigHelpers)
+
+set(library_folder lib/flipstone)
+set(model_folder share/flipstone/models)
+set_target_properties(flipstone pbrain-flipstone PROPERTIES INSTALL_RPATH $ORIGIN/../${library_folder})
+set_target_properties(flipstone_shared PROPERTIES INSTALL_RPATH $ORIGIN)
+
+install(TARGETS flipstone pbrain-flipstone RUNTIME_DEPENDENCY_SET libraries RUNTIME DESTINATION bin)
+install(TARGETS flipstone_shared EXPORT flipstone-targets
+  LIBRARY DESTINATION ${library_folder} INCLUDES DESTINATION include)
+install(RUNTIME_DEPENDENCY_SET libraries DESTINATION ${library_folder}
+  POST_EXCLUDE_REGEXES "^/lib" "^/usr/lib")
+
+# MKL loads the code for the CPU at run time, so no scan finds it.
+foreach(prefix IN LISTS CMAKE_PREFIX_PATH)
+  foreach(kernel def mc3 avx2 avx512 avx10 vml_*)
+    file(GLOB kernels ${prefix}/lib/libmkl_${kernel}.so.*)
+    install(FILES ${kernels} DESTINATION ${library_folder})
+  endforeach()
+endforeach()
+
+install(DIRECTORY library/include/ DESTINATION include)
+install(DIRECTORY configs models DESTINATION share/flipstone)
+install(FILES README.md LICENSE DESTINATION share/doc/flipstone)
+install(DIRECTORY docs examples DESTINATION share/doc/flipstone)
+
+install(CODE "execute_process(COMMAND \"$<TARGET_FILE:flipstone>\" completion
+  OUTPUT_FILE \"${PROJECT_BINARY_DIR}/completion.bash\" COMMAND_ERROR_IS_FATAL ANY)")
+install(FILES ${PROJECT_BINARY_DIR}/completion.bash
+  DESTINATION share/bash-completion/completions RENAME flipstone)
+
+install(EXPORT flipstone-targets NAMESPACE flipstone:: DESTINATION lib/cmake/flipstone)
+configure_package_config_file(cmake/flipstone-config.cmake.in flipstone-config.cmake
+  INSTALL_DESTINATION lib/cmake/flipstone PATH_VARS model_folder)
+write_basic_package_version_file(flipstone-config-version.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES ${PROJECT_BINARY_DIR}/flipstone-config.cmake
+  ${PROJECT_BINARY_DIR}/flipstone-config-version.cmake DESTINATION lib/cmake/flipstone)
+
+set(CPACK_GENERATOR TZST)
+set(CPACK_THREADS 0)
+set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR})
+include(CPack)

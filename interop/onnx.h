@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+
+#include "engine/core/game.h"
+#include "engine/network/model.h"
+
+namespace flipstone::interop {
+
+/// A graph from "board" [batch, cells] to "value" [batch, 1], and with a policy head to "policy"
+/// [batch, cells], that extracts its features itself. The model must fit the game.
+std::string encode_onnx(const Game& game, const network::Model& model);
+
+}  // namespace flipstone::interop

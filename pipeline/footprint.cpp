@@ -1,0 +1,58 @@
+#include "pipeline/footprint.h"
+
+#include <algorithm>
+#include <map>
+
+#include "io/error.h"
+
+namespace flipstone::pipeline {
+namespace {
+
+constexpr double kProgramBytes = 200e6;
+/// Games of every kind are about this long, or shorter.
+constexpr double kPlies = 64;
+/// The weights, their gradient and two moments, the players' copies, and each on its way to a file.
+constexpr double kCopiesOfAWeight = 14;
+/// A number, its gradient, and one of each in passing.
+constexpr double kBytesPerActivation = 4 * sizeof(float);
+
+}  // namespace
+
+void check_footprint(const Config& config, const network::Model& model, uint64_t limit) {
+  const double cells = config.variant.size * config.variant.size;
+  double weights = 0;
+  double neurons = 0;
+  for (const auto& [name, tensor] : model.tensors) {
+    weights += static_cast<double>(tensor.values.size());
+    if (name.ends_with(".bias")) neurons += static_cast<double>(tensor.shape.back());
+  }
+  const double board_bytes = (cells + neurons) * kBytesPerActivation;
+
+  // By the keys that decide them, and of the phase that needs most.
+  std::map<std::string, double> parts = {{"network.hidden", weights * sizeof(float) * kCopiesOfAWeight}};
+  const auto need = [&](const char* keys, double bytes) { parts[keys] = std::max(parts[keys], bytes); };
+  for (const Phase& phase : config.phases.empty() ? std::vector{config.base} : config.phases) {
+    if (phase.train.regression_weight > 0) {
+      const size_t visits = phase.selfplay.mode == search::Mode::kMcts ? records::kMaxVisited : 0;
+      const double game_bytes = sizeof(records::GameRecord) + kPlies * static_cast<double>(sizeof(records::Ply) + visits * sizeof(records::Visit));
+      const double played = phase.selfplay.games;
+      need("replay.games", std::min<double>(config.replay.games, played * config.generations) * game_bytes);
+      need("selfplay.games", 3 * played * game_bytes);
+      need("train.batch", phase.train.batch * board_bytes);
+    }
+    if (const train::PolicyGradient& gradient = phase.train.policy_gradient; gradient.weight > 0) {
+      const double options = gradient.source == search::PolicySource::kHead ? 1 : cells / 2;
+      need("policy_gradient.games", phase.sampled_games * kPlies * (cells + 64));
+      need("policy_gradient.batch", gradient.batch * options * board_bytes);
+    }
+  }
+
+  double total = kProgramBytes;
+  for (const auto& part : parts) total += part.second;
+  if (total <= static_cast<double>(limit)) return;
+  const auto& [key, bytes] = *std::ranges::max_element(parts, {}, [](const auto& part) { return part.second; });
+  throw Error("the job needs about {:.1f} GB of memory, and there are {:.1f} GB; lower {}, which takes {:.1f} GB",
+              total / 1e9, static_cast<double>(limit) / 1e9, key, bytes / 1e9);
+}
+
+}  // namespace flipstone::pipeline

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <cstdint>
+
+#include "pipeline/config.h"
+
+namespace flipstone::pipeline {
+
+/// Throws, with the estimate and its largest part, if the job needs more than `limit` bytes.
+void check_footprint(const Config& config, const network::Model& model, uint64_t limit);
+
+}  // namespace flipstone::pipeline

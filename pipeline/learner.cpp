@@ -1,0 +1,42 @@
+#include "pipeline/learner.h"
+
+#include "engine/games.h"
+#include "io/files.h"
+#include "records/game_file.h"
+#include "train/initial_model.h"
+
+namespace flipstone::pipeline {
+
+network::Model starting_model(const Config& config) {
+  const auto game = make_game(config.variant);
+  if (config.from.empty()) {
+    return train::initial_model(*game, config.network,
+                                seed_of(config, Stream::kWeights));
+  }
+  return at_place("network.from", [&] {
+    network::Model model = players::load_network(config.from);
+    const auto player = players::network_entrant(*game, model, {config.from}).make_player();
+    for (const Phase& phase : config.phases.empty() ? std::vector{config.base} : config.phases) {
+      player->searcher()->preferences(*game->start(),
+                                      phase.train.policy_gradient.source);  // It may need a head.
+    }
+    model.variant = config.variant;
+    return model;
+  });
+}
+
+
+Learner::Learner(const Game& game, const Config& config, const RunPaths& paths, const RunState& state)
+    : latest(state.generation > 0 ? players::load_network(paths.checkpoint(state.generation)) : starting_model(config)),
+      trainer(game, latest, config.device),
+      window(config.replay.games, config.replay.held_out) {
+  if (state.generation == 0) return;
+  for (const int generation : state.checkpoints()) network::load_model(paths.checkpoint(generation));
+  const std::filesystem::path path = paths.optimizer(state.generation);
+  const std::string bytes = io::read_file(path, 4 * network::kMaxTensorFileBytes);
+  at_place(path.string(), [&] { trainer.load_optimizer(bytes); });
+  for (int old = state.first_of_window(); old <= state.generation; ++old)
+    window.add(records::load_games(game, paths.games(old)));
+}
+
+}  // namespace flipstone::pipeline

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "pipeline/config.h"
+#include "pipeline/run_paths.h"
+#include "pipeline/run_state.h"
+#include "train/trainer.h"
+
+namespace flipstone::pipeline {
+
+/// The independent streams of a run's seed. Their numbers decide every stored model.
+enum class Stream : uint8_t { kWeights, kSelfplay, kFit, kOpenings, kArena, kSampling, kGate };
+
+inline Random seed_of(const Config& config, Stream stream) {
+  return Random(config.seed).child(static_cast<uint64_t>(stream));
+}
+
+/// Random weights, or those of network.from. Throws if they do not suit the job.
+network::Model starting_model(const Config& config);
+
+/// What a run carries from one generation to the next.
+struct Learner {
+  /// As it was at `state`. Throws, naming the file, if any that the state needs is damaged.
+  Learner(const Game& game, const Config& config, const RunPaths& paths, const RunState& state);
+
+  network::Model latest;
+  train::Trainer trainer;
+  train::ReplayWindow window;
+};
+
+}  // namespace flipstone::pipeline

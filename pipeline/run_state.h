@@ -1,0 +1,41 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "io/error.h"
+
+namespace flipstone::pipeline {
+
+/// How far a run has come. All that resuming needs besides the files of its generations.
+struct RunState {
+  int generation = 0;
+  int64_t games = 0;
+  double seconds = 0;
+  int best_generation = 0;
+  /// The highest score that any checkpoint has had against the first opponent.
+  double top_score = 0;
+  /// How many of the last generations have games in the replay window.
+  int window_generations = 0;
+  /// The checkpoint that plays the next generation's games, and the one that plays those after.
+  int playing_generation = 0;
+  int accepted_generation = 0;
+
+  int first_of_window() const { return generation - window_generations + 1; }
+  /// Those whose checkpoints it needs.
+  std::array<int, 4> checkpoints() const { return {generation, best_generation, playing_generation, accepted_generation}; }
+};
+
+/// A state that is whole, but of a later format. It must not be taken for damage.
+class NewerState : public std::runtime_error {
+ public:
+  using runtime_error::runtime_error;
+};
+
+std::string encode_state(const RunState& state);
+/// Throws an Error if the text is damaged. `name` is for messages.
+RunState decode_state(std::string_view text, const std::string& name);
+
+}  // namespace flipstone::pipeline

@@ -1,0 +1,108 @@
+#include "report/chart.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "io/text.h"
+
+namespace flipstone::report {
+namespace {
+
+constexpr int kWidth = 480;
+constexpr int kLeft = 54;
+constexpr int kRight = kWidth - 18;
+constexpr int kTop = 36;
+constexpr int kBottom = 236;
+constexpr int kLegendTop = kBottom + 54;
+constexpr int kLegendRow = 17;
+constexpr size_t kMaxPoints = 400;
+/// Okabe and Ito's, which stay apart under colour blindness.
+constexpr std::array kColours = {"#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000"};
+
+/// From one round number to another, in about five steps.
+struct Axis {
+  Axis(double least, double most) {
+    const double rough = std::max({most - least, std::abs(most) / 1000, 1e-9}) / 5;
+    step = std::pow(10, std::floor(std::log10(rough)));
+    step *= rough > 5 * step ? 10 : rough > 2 * step ? 5 : rough > step ? 2 : 1;
+    first = std::floor(least / step) * step;
+    steps = static_cast<int>(std::fmin(std::fmax(std::ceil((most - first) / step - 1e-9), 1), 10));
+  }
+
+  double tick(int index) const { return std::round(first / step + index) * step + 0.0; }
+  double place(double value, int from, int to) const { return std::lerp(from, to, (value - first) / (steps * step)); }
+
+  double step;
+  double first;
+  int steps;
+};
+
+struct Plot {
+  Axis x;
+  Axis y;
+
+  std::string grid() const {
+    std::string svg;
+    for (int i = 0; i <= y.steps; ++i) {
+      svg += fmt::format(R"(<path d="M{} {:.1f}H{}" stroke="#ddd"/><text x="{}" y="{:.1f}" text-anchor="end">{:g}</text>)",
+          kLeft, y.place(y.tick(i), kBottom, kTop), kRight, kLeft - 6, y.place(y.tick(i), kBottom, kTop) + 4, y.tick(i));
+    }
+    for (int i = 0; i <= x.steps; ++i) {
+      svg += fmt::format(R"(<text x="{:.1f}" y="{}" text-anchor="middle">{:g}</text>)", x.place(x.tick(i), kLeft, kRight), kBottom + 17, x.tick(i));
+    }
+    return svg;
+  }
+
+  std::string line(const Line& line, const std::string& stroke, const char* colour) const {
+    const auto at = [&](double across, double up) {
+      return fmt::format("{:.1f},{:.1f} ", x.place(across, kLeft, kRight), y.place(up, kBottom, kTop));
+    };
+    std::string middle;
+    std::string band;
+    const size_t last = line.points.size() - 1;
+    const size_t stride = last / kMaxPoints + 1;
+    for (size_t i = last % stride; i <= last; i += stride) {
+      const Point& point = line.points[i];
+      middle += at(point.x, point.y);
+      if (point.low < point.high) band = fmt::format("{}{}{}", at(point.x, point.high), band, at(point.x, point.low));
+    }
+    if (last == 0) middle += middle;  // Its round ends make a dot.
+    return fmt::format(R"(<polygon points="{}" fill="{}" opacity=".2"/><polyline points="{}" fill="none" {}/>)", band, colour, middle, stroke);
+  }
+};
+
+}  // namespace
+
+std::string draw(const Chart& chart) {
+  double end = 0;
+  double least = HUGE_VAL;
+  double most = -HUGE_VAL;
+  for (const Line& line : chart.lines) {
+    for (const Point& point : line.points) {
+      end = std::max(end, point.x);
+      least = std::min(least, point.low);
+      most = std::max(most, point.high);
+    }
+  }
+  if (least > most) return "";
+
+  const Plot plot{{0, end}, {least, most}};
+  std::string body = plot.grid();
+  int row = kLegendTop;
+  for (const Line& line : chart.lines) {
+    if (line.points.empty()) continue;
+    const char* colour = kColours[line.colour % kColours.size()];
+    const std::string stroke = fmt::format(R"(stroke="{}" stroke-width="2" stroke-linecap="round" stroke-dasharray="{}")", colour, line.dashed ? "2 5" : "none");
+    body += plot.line(line, stroke, colour);
+    body += fmt::format(R"(<path d="M{} {}h22" {}/><text x="{}" y="{}">{}</text>)", kLeft, row - 4, stroke, kLeft + 30, row, io::escape_markup(line.name));
+    row += kLegendRow;
+  }
+  return fmt::format(
+      R"(<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {0} {1}" width="{0}" role="img" aria-label="{2}" font-family="sans-serif" font-size="12" fill="#333">)"
+      R"(<rect width="100%" height="100%" fill="#fff"/><text x="10" y="20" font-size="14" font-weight="bold">{2}</text>)"
+      R"(<text x="{3}" y="{4}" text-anchor="middle">{5}</text>{6}</svg>)" "\n",
+      kWidth, row - 6, io::escape_markup(chart.title), (kLeft + kRight) / 2, kBottom + 34, io::escape_markup(chart.x_label), body);
+}
+
+}  // namespace flipstone::report

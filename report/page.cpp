@@ -1,0 +1,73 @@
+#include "report/page.h"
+
+#include <nlohmann/json.hpp>
+
+#include "engine/core/notation.h"
+#include "io/text.h"
+
+namespace flipstone::report {
+namespace {
+
+std::string result_text(int margin) {
+  if (margin == 0) return "drawn";
+  return fmt::format("{} wins{}", margin > 0 ? "black" : "white", std::abs(margin) > 1 ? fmt::format(" by {}", std::abs(margin)) : "");
+}
+
+}  // namespace
+
+const std::map<std::string, std::string>& web_assets() {
+  static const std::map<std::string, std::string> assets = {
+#include <web_assets.inc>
+  };
+  return assets;
+}
+
+std::string page(std::string_view title, std::string_view html) {
+  return fmt::format(R"(<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<link rel="icon" href="data:,">
+{}<style>{}</style>
+<main>
+{}{}</main>
+<script>{}{}</script>
+</html>
+)", element("title", title), web_assets().at("style.css"), element("h1", title), html, web_assets().at("board.js"), web_assets().at("viewer.js"));
+}
+
+std::string element(std::string_view tag, std::string_view text) {
+  return fmt::format("<{0}>{1}</{0}>\n", tag, io::escape_markup(text));
+}
+
+std::string table(const std::vector<std::vector<std::string>>& rows) {
+  std::string html = "<div class=\"table\"><table>\n";
+  for (size_t row = 0; row < rows.size(); ++row) {
+    html += "<tr>";
+    for (size_t column = 0; column < rows[row].size(); ++column) html += element(row == 0 || column == 0 ? "th" : "td", rows[row][column]);
+    html += "</tr>\n";
+  }
+  return html + "</table></div>\n";
+}
+
+std::string game_viewer(const Game& game, std::span<const records::GameRecord> games, const std::string& first, const std::string& second) {
+  if (games.empty()) return "";
+  nlohmann::json all;
+  for (const records::GameRecord& record : games) {
+    const bool first_is_black = all.size() % 2 == 0;
+    nlohmann::json shown = {{"title", io::printable(fmt::format("{}. {} (black) against {}: {}", all.size() + 1,
+        first_is_black ? first : second, first_is_black ? second : first, result_text(record.margin)))},
+        {"size", game.size()}, {"moves", nlohmann::json::array()}};
+    const auto board = records::first_board(game, record.board);
+    shown["boards"].push_back(board_text(game, *board));
+    for (const records::Ply& ply : record.plies) {
+      board->play(ply.move);
+      shown["moves"].push_back(move_name(game, ply.move));
+      shown["boards"].push_back(board_text(game, *board));
+    }
+    all.push_back(std::move(shown));
+  }
+  return fmt::format("<div class=\"viewer\" data-games=\"{}\"></div>\n", io::escape_markup(all.dump()));
+}
+
+}  // namespace flipstone::report

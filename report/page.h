@@ -1,0 +1,27 @@
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "records/game_record.h"
+
+/// Pieces of HTML. Every argument is plain text, and is escaped, unless it is named `html`.
+namespace flipstone::report {
+
+/// The files of web/, by name.
+const std::map<std::string, std::string>& web_assets();
+
+/// A whole page that needs no other file.
+std::string page(std::string_view title, std::string_view html);
+
+std::string element(std::string_view tag, std::string_view text);
+
+/// The first row and the first column are headings.
+std::string table(const std::vector<std::vector<std::string>>& rows);
+
+/// Pairs of games to step through, in each of which `first` is black and then white.
+std::string game_viewer(const Game& game, std::span<const records::GameRecord> games, const std::string& first, const std::string& second);
+
+}  // namespace flipstone::report

@@ -1,0 +1,4 @@
+flipstone_library(server
+  SOURCES api.cpp http.cpp
+  PUBLIC flipstone::pipeline
+  PRIVATE httplib::httplib)

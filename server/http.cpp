@@ -1,0 +1,74 @@
+#include "server/http.h"
+
+#include <httplib.h>
+
+#include "report/page.h"
+
+namespace flipstone::server {
+namespace {
+
+using httplib::Request;
+using httplib::Response;
+
+constexpr const char* kLoopback = "127.0.0.1";
+constexpr const char* kHtml = "text/html; charset=utf-8";
+constexpr const char* kText = "text/plain; charset=utf-8";
+constexpr size_t kMaxRequestBytes = 16384;
+
+/// Host keeps out a site that points its own name at loopback, and Origin one that asks directly.
+bool is_own(const Request& request, int port) {
+  const std::string host = request.get_header_value("Host");
+  const std::string suffix = port == 80 ? "" : fmt::format(":{}", port);
+  return (host == kLoopback + suffix || host == "localhost" + suffix) &&
+         (!request.has_header("Origin") || request.get_header_value("Origin") == "http://" + host);
+}
+
+httplib::Server::Handler answer(const char* type, std::function<std::string(const std::string& body)> make) {
+  return [type, make = std::move(make)](const Request& request, Response& response) {
+    try {
+      response.set_content(make(request.body), type);
+    } catch (const std::exception& error) {
+      response.status = 400;
+      response.set_content(error.what(), kText);
+    }
+  };
+}
+
+}  // namespace
+
+void serve(Api& api, int port, const std::function<void(int)>& on_listening) {
+  httplib::Server server;
+  server.set_payload_max_length(kMaxRequestBytes);
+  server.set_tcp_nodelay(true);
+  // The default would let a second server share the port, and take every other request.
+  server.set_socket_options([](int socket) {
+    const int yes = 1;
+    ::setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof(yes));
+  });
+  server.set_default_headers({{"Content-Security-Policy", "default-src 'self'; img-src data:; frame-ancestors 'none'"},
+                              {"X-Content-Type-Options", "nosniff"}, {"Cache-Control", "no-store"}});
+  server.set_pre_routing_handler([&](const Request& request, Response& response) {
+    if (is_own(request, port)) return httplib::Server::HandlerResponse::Unhandled;
+    response.status = 403;
+    response.set_content(fmt::format("This page answers only itself, at http://{}:{}/", kLoopback, port), kText);
+    return httplib::Server::HandlerResponse::Handled;
+  });
+
+  const auto asset = [&](const std::string& route, const std::string& name, const char* type) {
+    server.Get(route, answer(type, [name](const auto&) { return report::web_assets().at(name); }));
+  };
+  asset("/", "play.html", kHtml);
+  asset("/style.css", "style.css", "text/css");
+  for (const std::string name : {"board.js", "play.js"}) asset("/" + name, name, "text/javascript");
+  server.Get("/api/choices", answer("application/json", [&](const auto&) { return api.choices(); }));
+  server.Get("/api/curves", answer(kHtml, [&](const auto&) { return api.curves(); }));
+  server.Post("/api/position", answer("application/json", [&](const std::string& body) { return api.position(body); }));
+
+  const int bound = port == 0 ? server.bind_to_any_port(kLoopback) : (server.bind_to_port(kLoopback, port) ? port : -1);
+  if (bound < 0) throw Error("cannot listen on port {}; give another --port", port);
+  port = bound;
+  on_listening(port);
+  if (!server.listen_after_bind()) throw Error("port {} stopped taking connections", port);
+}
+
+}  // namespace flipstone::server
