@@ -3,7 +3,6 @@ project(flipstone VERSION 0.1.0 LANGUAGES CXX)
 
 option(FLIPSTONE_WERROR "Treat compiler warnings as errors" OFF)
 option(FLIPSTONE_MPI "Use MPI if it is found" ON)
-option(FLIPSTONE_FUZZ "Build the libFuzzer targets; needs Clang" OFF)
 option(BUILD_TESTING "Build the tests and the benchmarks" ON)
 
 if(NOT CMAKE_BUILD_TYPE)

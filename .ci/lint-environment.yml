@@ -1,4 +1,4 @@
-# The formatter and the linters. `.ci/lint` installs them in .deps/lint.
+# The formatter, the linters, and the compiler of the sanitized builds. Installed in .deps/lint.
 name: flipstone-lint
 channels:
   - conda-forge
@@ -6,5 +6,6 @@ channels:
 dependencies:
   - clang-tools=22.1.*
   - clang-format=22.1.*
-  - clang=22.1.*
+  - clangxx=22.1.*
+  - compiler-rt=22.1.*
   - shellcheck=0.11.*

@@ -49,7 +49,8 @@ class Tally {
 using Dealer = std::function<std::optional<Deal>()>;
 using Taker = std::function<void(const Pair&)>;
 
-void play_here(const Match& match, const Dealer& dealer, const Taker& take, const std::atomic<bool>& decided) {
+void play_here(const Match& match, const Dealer& dealer, const Taker& take,
+               const std::atomic<bool>& decided) {
   const auto deal = [&](tbb::flow_control& flow) {
     const std::optional<Deal> next = dealer();
     if (!next) flow.stop();

@@ -17,9 +17,10 @@ Verdict suite_verdict(std::span<const SuiteEntry> entries) {
 std::vector<std::vector<std::string>> suite_rows(std::span<const SuiteEntry> entries) {
   std::vector<std::vector<std::string>> rows = {
       {"Match", "Pairs", "Score", "Elo", "Black", "Forfeits", "Test", "Verdict"}};
-  for (const auto& [name, result, seconds] : entries) {
+  for (const SuiteEntry& entry : entries) {
+    const MatchResult& result = entry.result;
     const std::optional<Verdict> verdict = result.verdict();
-    rows.push_back({name, std::to_string(pair_count(result.pentanomial)),
+    rows.push_back({entry.name, std::to_string(pair_count(result.pentanomial)),
                     score_text(result.pentanomial), elo_text(result.pentanomial),
                     black_share_text(result), std::to_string(result.forfeits), test_text(result),
                     verdict ? name_of(*verdict) : ""});
@@ -32,10 +33,11 @@ std::string junit_xml(std::string_view suite, std::span<const SuiteEntry> entrie
   std::string cases;
   int failures = 0;
   double total_seconds = 0;
-  for (const auto& [name, result, seconds] : entries) {
-    total_seconds += seconds;
+  for (const SuiteEntry& entry : entries) {
+    const MatchResult& result = entry.result;
+    total_seconds += entry.seconds;
     cases += fmt::format("    <testcase classname=\"{}\" name=\"{}\" time=\"{:.3f}\">\n",
-                         suite_name, io::escape_markup(name), seconds);
+                         suite_name, io::escape_markup(entry.name), entry.seconds);
     if (const Verdict verdict = result.verdict().value_or(Verdict::kPass);
         verdict != Verdict::kPass) {
       ++failures;

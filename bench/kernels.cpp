@@ -25,10 +25,12 @@ auto evaluation(const std::string& game_name, const std::string& architecture) {
   return [=](benchmark::State& state) {
     const auto game = make_game({game_name, 0, ""});
     const auto boards = pipeline::random_boards(*game, 256, 6, 30);
-    const auto evaluator = game->evaluator(train::initial_model(*game, train::usual_shape(architecture), Random(1)));
+    const auto evaluator =
+        game->evaluator(train::initial_model(*game, train::usual_shape(architecture), Random(1)));
     search::Searcher searcher(evaluator, {.limits = {.depth = 2}});
     int64_t nodes = 0;
-    for (size_t i = 0; state.KeepRunning(); ++i) nodes += static_cast<int64_t>(searcher.search(*boards[i % boards.size()]).nodes);
+    for (size_t i = 0; state.KeepRunning(); ++i)
+      nodes += static_cast<int64_t>(searcher.search(*boards[i % boards.size()]).nodes);
     state.SetItemsProcessed(nodes);
   };
 }
@@ -38,7 +40,9 @@ void solver(benchmark::State& state) {
   const auto boards = pipeline::random_boards(*game, 64, 48, 48);
   int64_t nodes = 0;
   while (state.KeepRunning())
-    nodes += static_cast<int64_t>(pipeline::search_each(boards, game->baseline(), {.limits = {.depth = 1}, .exact = 12}).nodes);
+    nodes += static_cast<int64_t>(
+        pipeline::search_each(boards, game->baseline(), {.limits = {.depth = 1}, .exact = 12})
+            .nodes);
   state.SetItemsProcessed(nodes);
 }
 
@@ -63,8 +67,10 @@ void gather_and_scatter(benchmark::State& state) {
   Rows rows;
   const std::vector<float> gradients(rows.sums.size());
   while (state.KeepRunning()) {
-    train::gather_sums(rows.table.data(), Rows::kWidth, rows.picked, Rows::kPerSum, rows.sums.data());
-    train::scatter_sums(gradients.data(), Rows::kWidth, rows.picked, Rows::kPerSum, rows.table.data());
+    train::gather_sums(rows.table.data(), Rows::kWidth, rows.picked, Rows::kPerSum,
+                       rows.sums.data());
+    train::scatter_sums(gradients.data(), Rows::kWidth, rows.picked, Rows::kPerSum,
+                        rows.table.data());
   }
   state.SetItemsProcessed(state.iterations() * std::ssize(rows.picked));
 }
@@ -77,7 +83,8 @@ void sparse_adam(benchmark::State& state) {
   std::vector<int64_t> touched;
   for (size_t row = 0; row < Rows::kRows; row += 5) touched.push_back(static_cast<int64_t>(row));
   while (state.KeepRunning()) {
-    train::adam_rows({weights.data(), means.data(), squares.data()}, Rows::kWidth, touched, gradients.data(), {0.1F, 0.001F, 1e-8F, 1, 1e-3F});
+    train::adam_rows({weights.data(), means.data(), squares.data()}, Rows::kWidth, touched,
+                     gradients.data(), {0.1F, 0.001F, 1e-8F, 1, 1e-3F});
   }
   state.SetItemsProcessed(state.iterations() * std::ssize(touched));
 }
@@ -95,10 +102,11 @@ void register_kernels() {
     for (const std::string& set : instruction_sets()) {
       const std::string name = kernel.first + "/" + set;
       // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks, readability-redundant-string-cstr)
-      benchmark::RegisterBenchmark(name.c_str(), [set, run = kernel.second](benchmark::State& state) {
-        use_instruction_set(set);
-        run(state);
-      });
+      benchmark::RegisterBenchmark(name.c_str(),
+                                   [set, run = kernel.second](benchmark::State& state) {
+                                     use_instruction_set(set);
+                                     run(state);
+                                   });
     }
   }
 }

@@ -48,7 +48,8 @@ class TorchEvaluator final : public search::Evaluator {
 
   std::unique_ptr<search::Walker> make_walker(search::Shared& shared) const override {
     return std::make_unique<
-        search::HWY_NAMESPACE::AlphaBeta<reversi::HWY_NAMESPACE::Tree<TorchJudge>>>(shared, nullptr, floats_);
+        search::HWY_NAMESPACE::AlphaBeta<reversi::HWY_NAMESPACE::Tree<TorchJudge>>>(shared, nullptr,
+                                                                                    floats_);
   }
 
  private:

@@ -1,8 +1,8 @@
 #include <nlohmann/json.hpp>
 
 #include "arena/summary.h"
-#include "io/bundle.h"
 #include "cli/match_runner.h"
+#include "io/bundle.h"
 
 namespace flipstone::cli {
 namespace {
@@ -50,7 +50,8 @@ ExitCode run(const Arguments& arguments) {
 
 Command arena_command() {
   return {
-      "arena", "Play a match, a strength test or a suite of them",
+      "arena",
+      "Play a match, a strength test or a suite of them",
       "--candidate models/reversi.safetensors,search=plain,depth=5 --opponent baseline --sprt 0,50",
       with_match_options({
           {"CONFIG", "FILE", "A match or a suite, in YAML; flags replace its keys"},
@@ -64,7 +65,8 @@ Command arena_command() {
           {"--min-score", "X", "Fail below this score, from 0 to 1"},
           {"--junit", "FILE", "Write the verdicts as JUnit XML"},
       }),
-      run, /*spreads=*/true};
+      run,
+      /*spreads=*/true};
 }
 
 }  // namespace flipstone::cli

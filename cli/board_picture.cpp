@@ -35,11 +35,13 @@ std::string board_picture(const records::LiveGame& live, bool coloured) {
   for (int y = 0; y < size; ++y) {
     picture += fmt::format("\n{:2} {}", y + 1, coloured ? kBlackOnGreen : "");
     for (int cell = y * size; cell < (y + 1) * size; ++cell)
-      picture += (cell == last ? "[" : " ") + symbol(cells[cell], coloured) + (cell == last ? "]" : " ");
+      picture +=
+          (cell == last ? "[" : " ") + symbol(cells[cell], coloured) + (cell == last ? "]" : " ");
     if (coloured) picture += kPlain;
   }
-  return fmt::format("{}\n   black{} {}, white{} {}", picture, coloured ? "" : " (X)", std::ranges::count(cells, 'X'),
-                     coloured ? "" : " (O)", std::ranges::count(cells, 'O'));
+  return fmt::format("{}\n   black{} {}, white{} {}", picture, coloured ? "" : " (X)",
+                     std::ranges::count(cells, 'X'), coloured ? "" : " (O)",
+                     std::ranges::count(cells, 'O'));
 }
 
 }  // namespace flipstone::cli

@@ -14,9 +14,10 @@
 namespace flipstone::cli {
 
 std::vector<Command> all_commands() {
-  return {train_command(), arena_command(), tournament_command(), play_command(), serve_command(), report_command(),
-          analyze_command(), solve_command(), engine_command(), selfplay_command(), fit_command(), export_command(),
-          info_command(), perft_command(), bench_command(), completion_command()};
+  return {train_command(),  arena_command(),    tournament_command(), play_command(),
+          serve_command(),  report_command(),   analyze_command(),    solve_command(),
+          engine_command(), selfplay_command(), fit_command(),        export_command(),
+          info_command(),   perft_command(),    bench_command(),      completion_command()};
 }
 
 Option json_option() { return {"--json", "", "Print one JSON object", Option::Kind::kFlag}; }

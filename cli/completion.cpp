@@ -27,14 +27,19 @@ ExitCode run(const Arguments& /*arguments*/) {
   COMPREPLY=($(compgen -W "$words" -- "$word"))
 }}
 complete -o default -F _flipstone flipstone
-)", fmt::join(game_names(), " "), cases, names);
+)",
+             fmt::join(game_names(), " "), cases, names);
   return kDone;
 }
 
 }  // namespace
 
 Command completion_command() {
-  return {"completion", "Print the script that completes commands and flags in bash", ">> ~/.bash_completion", {}, run};
+  return {"completion",
+          "Print the script that completes commands and flags in bash",
+          ">> ~/.bash_completion",
+          {},
+          run};
 }
 
 }  // namespace flipstone::cli

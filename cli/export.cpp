@@ -1,7 +1,7 @@
 #include "cli/command.h"
-#include "io/files.h"
-#include "interop/onnx.h"
 #include "engine/games.h"
+#include "interop/onnx.h"
+#include "io/files.h"
 #include "players/entrant.h"
 
 namespace flipstone::cli {
@@ -15,7 +15,9 @@ ExitCode run(const Arguments& arguments) {
   const std::string out = arguments.text("--out");
   const network::Model model = players::load_network(source);
   check_outputs(arguments, {"--out"}, {"MODEL"});
-  const auto onnx = [](const network::Model& source_model) { return interop::encode_onnx(*make_game(source_model.variant), source_model); };
+  const auto onnx = [](const network::Model& source_model) {
+    return interop::encode_onnx(*make_game(source_model.variant), source_model);
+  };
   io::write_file(out, std::array{network::encode_model, network::model_json, +onnx}[format](model));
   return kDone;
 }

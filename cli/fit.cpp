@@ -5,8 +5,8 @@
 #include "cli/command.h"
 #include "cli/progress.h"
 #include "engine/games.h"
-#include "io/files.h"
 #include "io/bundle.h"
+#include "io/files.h"
 #include "records/import.h"
 
 namespace flipstone::cli {

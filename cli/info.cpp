@@ -1,12 +1,12 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/command.h"
+#include "cluster/link.h"
 #include "engine/core/instruction_sets.h"
 #include "engine/games.h"
 #include "pipeline/config.h"
-#include "cluster/link.h"
-#include "train/trainer.h"
 #include "pipeline/suite.h"
+#include "train/trainer.h"
 
 namespace flipstone::cli {
 namespace {
@@ -14,11 +14,9 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 Json describe_build() {
-  return {{"version", FLIPSTONE_VERSION},
-          {"games", game_names()},
-          {"simd", instruction_set_in_use()},
-          {"simd_available", instruction_sets()},
- {"mpi", cluster::kHasMpi}, {"device", train::choose_device("auto")}};
+  return {{"version", FLIPSTONE_VERSION},     {"games", game_names()},
+          {"simd", instruction_set_in_use()}, {"simd_available", instruction_sets()},
+          {"mpi", cluster::kHasMpi},          {"device", train::choose_device("auto")}};
 }
 
 Json describe_model(const network::Model& model) {
@@ -70,7 +68,8 @@ Command info_command() {
           "Show what a model file or this build holds",
           "models/reversi.safetensors",
           {{"MODEL", "PATH", "A model file or a run folder"},
-           {"--keys", "", "List the keys of a job and of a suite, as Markdown tables", Option::Kind::kFlag},
+           {"--keys", "", "List the keys of a job and of a suite, as Markdown tables",
+            Option::Kind::kFlag},
            json_option()},
           run};
 }

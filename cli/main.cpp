@@ -6,8 +6,8 @@
 
 #include "cli/command.h"
 #include "cluster/helper.h"
-#include "pipeline/spread.h"
 #include "engine/core/instruction_sets.h"
+#include "pipeline/spread.h"
 
 namespace flipstone::cli {
 namespace {
@@ -78,7 +78,9 @@ int run(int argc, char** argv) {
   for (const Command& command : commands) {
     const CLI::App* parser = app.get_subcommand(command.name);
     if (!parser->parsed()) continue;
-    return run_command(command, Arguments([&](const std::string& name) { return parser->get_option(name)->results(); }));
+    return run_command(command, Arguments([&](const std::string& name) {
+                         return parser->get_option(name)->results();
+                       }));
   }
   fmt::print(stderr, "{}", app.help());
   return kFault;

@@ -5,9 +5,9 @@
 
 #include "arena/summary.h"
 #include "cli/progress.h"
+#include "io/bytes.h"
 #include "pipeline/spread.h"
 #include "report/match_report.h"
-#include "io/bytes.h"
 
 namespace flipstone::cli {
 namespace {
@@ -19,7 +19,9 @@ constexpr std::string_view kJournalHeader = "flipstone-match 1\n";
 class Runner {
  public:
   Runner(const Arguments& arguments, std::span<const pipeline::MatchPlan> plans)
-      : ranks_(arguments.ranks), keeps_journals_(arguments.has("--out")), folder_(arguments.text("--out")) {
+      : ranks_(arguments.ranks),
+        keeps_journals_(arguments.has("--out")),
+        folder_(arguments.text("--out")) {
     if (arguments.has("--games-out")) {
       const std::string path = arguments.text("--games-out");
       games_.emplace(path);
@@ -59,7 +61,8 @@ class Runner {
       const int64_t done = arena::pair_count(so_far.pentanomial);
       if (done == 1) entry.samples = {pair[0].record, pair[1].record};
       // The longer the path, the fewer of its points are kept.
-      if (match.test.sprt && done % (done / 256 + 1) == 0) entry.llr_path.emplace_back(done, match.test.sprt->llr(so_far.pentanomial));
+      if (match.test.sprt && done % (done / 256 + 1) == 0)
+        entry.llr_path.emplace_back(done, match.test.sprt->llr(so_far.pentanomial));
       if (!bar_.due()) return;
       bar_.show(done, match.pairs,
                 fmt::format("{}pair {}/{}  {}  {}", label, done, match.pairs,
@@ -73,7 +76,9 @@ class Runner {
           "The openings run out after {} of {} pairs; a repeat would be no new evidence",
           arena::pair_count(result.pentanomial), match.pairs));
     }
-    if (match.test.sprt) entry.llr_path.emplace_back(arena::pair_count(result.pentanomial), match.test.sprt->llr(result.pentanomial));
+    if (match.test.sprt)
+      entry.llr_path.emplace_back(arena::pair_count(result.pentanomial),
+                                  match.test.sprt->llr(result.pentanomial));
     entry.seconds = clock.seconds();
     return entry;
   }
@@ -139,7 +144,8 @@ std::vector<arena::SuiteEntry> play_matches(const Arguments& arguments,
 void write_report(const Arguments& arguments, std::span<const arena::SuiteEntry> entries,
                   const std::vector<std::vector<std::string>>& standings) {
   if (!arguments.has("--report") && !arguments.has("--out")) return;
-  io::write_file(arguments.text("--report", fs::path(arguments.text("--out")) / "report.html"), report::match_report(entries, standings));
+  io::write_file(arguments.text("--report", fs::path(arguments.text("--out")) / "report.html"),
+                 report::match_report(entries, standings));
 }
 
 }  // namespace flipstone::cli

@@ -4,8 +4,8 @@
 #include <filesystem>
 #include <iostream>
 
-#include "players/entrant.h"
 #include "io/bundle.h"
+#include "players/entrant.h"
 #include "players/gomocup_server.h"
 
 int main() {
@@ -14,7 +14,8 @@ int main() {
     const char* chosen = std::getenv("FLIPSTONE_PLAYER");
     const auto beside =
         std::filesystem::read_symlink("/proc/self/exe").parent_path() / "gomoku.safetensors";
-    const auto model = std::filesystem::exists(beside) ? beside : io::bundled("models/gomoku.safetensors");
+    const auto model =
+        std::filesystem::exists(beside) ? beside : io::bundled("models/gomoku.safetensors");
     const players::Spec spec =
         chosen != nullptr ? players::parse_spec(chosen) : players::Spec{model.string()};
     players::serve_gomocup({"gomoku", 0, ""}, spec, std::cin, std::cout);

@@ -23,7 +23,9 @@ class Table {
  public:
   Table(const Arguments& arguments, std::shared_ptr<const Game> game) : game_(std::move(game)) {
     at_place("--moves", [&] { live_.play_list(arguments.text("--moves")); });
-    own_side_ = static_cast<Color>(at_place("--color", [&] { return io::parse_choice(arguments.text("--color", "black"), {"black", "white"}); }));
+    own_side_ = static_cast<Color>(at_place("--color", [&] {
+      return io::parse_choice(arguments.text("--color", "black"), {"black", "white"});
+    }));
     const auto seat = [&](const std::string& text) {
       auto player = players::load_entrant(game_, text).make_player();
       player->new_game(Random(random_.next()));
@@ -33,7 +35,9 @@ class Table {
     opponent_ = seat(arguments.text("--opponent", usual));
     if (arguments.has("--watch")) stand_in_ = seat(arguments.text("--watch"));
     if (arguments.has("--level") || !arguments.has("--opponent"))
-      level_ = players::kLevels[arguments.number("--level", players::kUsualLevel, 1, players::kLevels.size()) - 1];
+      level_ = players::kLevels[arguments.number("--level", players::kUsualLevel, 1,
+                                                 players::kLevels.size()) -
+                                1];
   }
 
   void play() {
@@ -59,10 +63,13 @@ class Table {
   }
 
  private:
-  void show() const { fmt::print("\n{}\n", board_picture(live_, on_terminal_ && std::getenv("NO_COLOR") == nullptr)); }
+  void show() const {
+    fmt::print("\n{}\n", board_picture(live_, on_terminal_ && std::getenv("NO_COLOR") == nullptr));
+  }
 
   void make(Move move) {
-    fmt::print("{} {}\n", name_of(live_.board().to_move()), move == kPass ? "has no move, and passes" : "plays " + move_name(*game_, move));
+    fmt::print("{} {}\n", name_of(live_.board().to_move()),
+               move == kPass ? "has no move, and passes" : "plays " + move_name(*game_, move));
     live_.play_checked(move);
     if (!stand_in_) return;
     show();
@@ -74,7 +81,8 @@ class Table {
     while (true) {
       fmt::print("{}> ", name_of(own_side_));
       (void)std::fflush(stdout);
-      const std::string word = io::lower_case(io::trim(players::read_line(std::cin).value_or("quit")));
+      const std::string word =
+          io::lower_case(io::trim(players::read_line(std::cin).value_or("quit")));
       if (word == "quit" || word == "exit" || word == "q") return false;
       try {
         if (obey(word)) return true;
@@ -88,7 +96,8 @@ class Table {
     if (word == "moves") {
       fmt::print("{}\n", fmt::join(move_names(*game_, live_.board().legal_moves()), " "));
     } else if (word == "hint") {
-      fmt::print("Try {}\n", move_name(*game_, players::kLevels.back().choose(*opponent_, live_, random_)));
+      fmt::print("Try {}\n",
+                 move_name(*game_, players::kLevels.back().choose(*opponent_, live_, random_)));
     } else if (word == "undo") {
       if (own_moves_.empty()) throw Error("You have made no move to take back");
       live_.rewind_to(own_moves_.back());
@@ -127,15 +136,17 @@ ExitCode run(const Arguments& arguments) {
 }  // namespace
 
 Command play_command() {
-  return {"play", "Play in the terminal, or watch two players", "--game reversi --color white --level 2",
-          with_game_options({
-              {"--opponent", "PLAYER", "Whom you play (default: the strongest bundled network)"},
-              {"--level", "N", "From 1, a beginner, to 5 (default: 3, or the limits of --opponent)"},
-              {"--color", "SIDE", "Yours: black, which starts, or white (default: black)"},
-              {"--watch", "PLAYER", "Plays in your place"},
-              {"--moves", "TEXT", "The moves to start from"},
-          }),
-          run};
+  return {
+      "play", "Play in the terminal, or watch two players",
+      "--game reversi --color white --level 2",
+      with_game_options({
+          {"--opponent", "PLAYER", "Whom you play (default: the strongest bundled network)"},
+          {"--level", "N", "From 1, a beginner, to 5 (default: 3, or the limits of --opponent)"},
+          {"--color", "SIDE", "Yours: black, which starts, or white (default: black)"},
+          {"--watch", "PLAYER", "Plays in your place"},
+          {"--moves", "TEXT", "The moves to start from"},
+      }),
+      run};
 }
 
 }  // namespace flipstone::cli

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "cli/command.h"
 #include "pipeline/run_reporter.h"
 
@@ -25,9 +27,12 @@ ExitCode run(const Arguments& arguments) {
 }  // namespace
 
 Command report_command() {
-  return {"report", "Overlay the curves of runs in one page", "runs/reversi runs/reversi-pg --out both.html",
+  return {"report",
+          "Overlay the curves of runs in one page",
+          "runs/reversi runs/reversi-pg --out both.html",
           {{"RUN", "DIR...", "The run folders", Option::Kind::kRepeated},
-           {"--out", "FILE", "The page (default: report.html); ending in .svg, the strength chart alone"}},
+           {"--out", "FILE",
+            "The page (default: report.html); ending in .svg, the strength chart alone"}},
           run};
 }
 

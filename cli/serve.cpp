@@ -18,8 +18,11 @@ ExitCode run(const Arguments& arguments) {
 }  // namespace
 
 Command serve_command() {
-  return {"serve", "Play in a browser, and watch runs", "runs/reversi",
-          {{"RUN", "DIR...", "Runs whose curves are shown and whose checkpoints can be played", Option::Kind::kRepeated},
+  return {"serve",
+          "Play in a browser, and watch runs",
+          "runs/reversi",
+          {{"RUN", "DIR...", "Runs whose curves are shown and whose checkpoints can be played",
+            Option::Kind::kRepeated},
            {"--port", "N", "On 127.0.0.1 (default: 8642; 0 for any free one)"}},
           run};
 }

@@ -16,12 +16,17 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-players::Entrant chosen_solver(const std::shared_ptr<const Game>& game, const Arguments& arguments) {
-  const std::string text = arguments.text("--player", io::bundled("models/reversi-pattern.safetensors").string());
+players::Entrant chosen_solver(const std::shared_ptr<const Game>& game,
+                               const Arguments& arguments) {
+  const std::string text =
+      arguments.text("--player", io::bundled("models/reversi-pattern.safetensors").string());
   return at_place("player " + io::quote(text), [&] {
     players::Spec spec = players::parse_spec(text);
     // It only orders the moves, so its own limits have no say.
-    spec = {.source = spec.source, .mode = search::Mode::kFull, .limits = {.depth = search::kMaxDepth}, .exact = 64};
+    spec = {.source = spec.source,
+            .mode = search::Mode::kFull,
+            .limits = {.depth = search::kMaxDepth},
+            .exact = 64};
     players::Entrant entrant = players::load_entrant(game, spec);
     if (!entrant.searches) throw Error("cannot solve; give a network or baseline");
     return entrant;
@@ -57,7 +62,8 @@ ExitCode run(const Arguments& arguments) {
     positions.push_back(solved);
     nodes += solved["nodes"].get<uint64_t>();
     if (json) return;
-    fmt::print("{:3}  {:+3}  {:4} {:13} nodes {:9.3f} s\n", positions.size(), solved["score"].get<int>(),
+    fmt::print("{:3}  {:+3}  {:4} {:13} nodes {:9.3f} s\n", positions.size(),
+               solved["score"].get<int>(),
                solved["move"].is_null() ? "over" : solved["move"].get<std::string>(),
                solved["nodes"].get<uint64_t>(), solved["seconds"].get<double>());
     (void)std::fflush(stdout);
@@ -67,7 +73,9 @@ ExitCode run(const Arguments& arguments) {
     tbb::parallel_pipeline(
         size_t{8} * tbb::this_task_arena::max_concurrency(),
         tbb::make_filter<void, size_t>(tbb::filter_mode::serial_in_order, deal) &
-            tbb::make_filter<size_t, Json>(tbb::filter_mode::parallel, [&](size_t i) { return solve(*game, solver, file.openings[i]); }) &
+            tbb::make_filter<size_t, Json>(
+                tbb::filter_mode::parallel,
+                [&](size_t i) { return solve(*game, solver, file.openings[i]); }) &
             tbb::make_filter<Json, void>(tbb::filter_mode::serial_in_order, show));
   });
   if (json) {
@@ -81,10 +89,14 @@ ExitCode run(const Arguments& arguments) {
 }  // namespace
 
 Command solve_command() {
-  return {"solve", "Find the exact result of Reversi positions, each on one thread", "positions.obf --threads 1",
+  return {"solve",
+          "Find the exact result of Reversi positions, each on one thread",
+          "positions.obf --threads 1",
           {{"FILE", "FILE", "One position a line, as in .obf or as moves", Option::Kind::kRequired},
-           {"--player", "PLAYER", "Whose evaluation orders the moves (default: the shipped pattern network)"},
-           threads_option(), json_option()},
+           {"--player", "PLAYER",
+            "Whose evaluation orders the moves (default: the shipped pattern network)"},
+           threads_option(),
+           json_option()},
           run};
 }
 

@@ -83,7 +83,8 @@ void print_as_json(const std::vector<Standing>& table, const std::string& anchor
   print_json(json);
 }
 
-std::vector<std::vector<std::string>> rows_of(const std::vector<Standing>& table, const std::string& anchor) {
+std::vector<std::vector<std::string>> rows_of(const std::vector<Standing>& table,
+                                              const std::string& anchor) {
   std::vector<std::vector<std::string>> rows = {
       {"Player", "Elo", "95% interval", "Pairs", "Score"}};
   for (const auto& [name, rating, pairs] : table) {
@@ -150,7 +151,8 @@ ExitCode run(const Arguments& arguments) {
 
 Command tournament_command() {
   return {
-      "tournament", "Rate several players, or a run's checkpoints",
+      "tournament",
+      "Rate several players, or a run's checkpoints",
       "random baseline,depth=3 models/reversi.safetensors,depth=3 --pairs 100",
       with_match_options({
           {"PLAYER", "PLAYER...", "The players", Option::Kind::kRepeated},
@@ -162,7 +164,8 @@ Command tournament_command() {
           {"--anchor", "PLAYER", "Who has 0 Elo; it joins if it is not listed (default: baseline)"},
           {"--pairs", "N", "Pairs per match (default: 50)"},
       }),
-      run, /*spreads=*/true};
+      run,
+      /*spreads=*/true};
 }
 
 }  // namespace flipstone::cli

@@ -4,8 +4,8 @@
 #include "cli/command.h"
 #include "cli/training_progress.h"
 #include "io/bundle.h"
-#include "pipeline/run_paths.h"
 #include "pipeline/pipeline.h"
+#include "pipeline/run_paths.h"
 
 namespace flipstone::cli {
 namespace {
@@ -32,7 +32,8 @@ void print_as_text(const pipeline::RunResult& result, const std::string& out) {
              result.state.generation, result.state.games, duration_text(result.state.seconds),
              result.paused ? " The same command goes on." : "");
   const pipeline::RunPaths paths{out};
-  fmt::print("The best network is {}, and the report {}\n", paths.best().string(), paths.report().string());
+  fmt::print("The best network is {}, and the report {}\n", paths.best().string(),
+             paths.report().string());
   for (const arena::MatchResult& match : result.matches)
     fmt::print("\n{}", arena::match_text(match));
 }
@@ -57,13 +58,15 @@ Command train_command() {
   return {"train",
           "Train a network by self-play, or resume a run",
           "configs/reversi.yaml --out runs/wide --set network.hidden=256",
-          {{"CONFIG", "FILE", "The job, in YAML; or a bundled one by name, such as reversi", Option::Kind::kRequired},
+          {{"CONFIG", "FILE", "The job, in YAML; or a bundled one by name, such as reversi",
+            Option::Kind::kRequired},
            {"--out", "DIR", "The run folder (default: runs/ and the config's name)"},
            {"--set", "KEY=VALUE", "Override a dotted config key; may be repeated",
             Option::Kind::kRepeated},
            threads_option(),
            json_option()},
-          run, /*spreads=*/true};
+          run,
+          /*spreads=*/true};
 }
 
 }  // namespace flipstone::cli

@@ -37,13 +37,16 @@ Coordinator::Ticket Coordinator::start(Batch batch) {
 }
 
 std::vector<std::string> Coordinator::finish(const Ticket& batch, const Worker& worker) {
-  tbb::parallel_for(size_t{0}, batch->items.size(), [&](size_t /*turn*/) {
-    std::unique_lock lock(mutex_);
-    if (batch->dealt == batch->items.size()) return;
-    std::string& item = batch->items[batch->dealt++];
-    lock.unlock();
-    item = worker(item);
-  }, tbb::simple_partitioner());
+  tbb::parallel_for(
+      size_t{0}, batch->items.size(),
+      [&](size_t /*turn*/) {
+        std::unique_lock lock(mutex_);
+        if (batch->dealt == batch->items.size()) return;
+        std::string& item = batch->items[batch->dealt++];
+        lock.unlock();
+        item = worker(item);
+      },
+      tbb::simple_partitioner());
   if (tbb::is_current_task_group_canceling()) return {};
 
   std::unique_lock lock(mutex_);
@@ -72,7 +75,8 @@ void Coordinator::serve() {
         helpers_[rank].state = State::kDismissed;
       }
       while (!batches_.empty() && helpers_[rank].state == State::kIdle) {
-        if (const Ticket batch = batches_.back().lock(); batch && batch->dealt < batch->items.size()) {
+        if (const Ticket batch = batches_.back().lock();
+            batch && batch->dealt < batch->items.size()) {
           deal(rank, batch);
         } else {
           batches_.pop_back();
@@ -98,14 +102,17 @@ void Coordinator::take(const Link::Message& message) {
     batch->failure = fmt::format("rank {}: {}", message.from, reader.rest());
     batch->dealt = batch->items.size();
   }
-  for (size_t i = 0; i < helper.count && !failed; ++i) batch->items[helper.first + i] = reader.get_block();
+  for (size_t i = 0; i < helper.count && !failed; ++i)
+    batch->items[helper.first + i] = reader.get_block();
   batch->with_helpers -= helper.count;
   answered_.notify_all();
 }
 
 void Coordinator::deal(int rank, const Ticket& batch) {
   Helper& helper = helpers_[rank];
-  const auto header = [&](Kind kind) { return std::string{static_cast<char>(kind), static_cast<char>(helper.slot)}; };
+  const auto header = [&](Kind kind) {
+    return std::string{static_cast<char>(kind), static_cast<char>(helper.slot)};
+  };
   if (helper.tasks[helper.slot] != batch->task) helper.slot = (helper.slot + 1) % kTaskSlots;
   if (helper.tasks[helper.slot] != batch->task) {
     helper.tasks[helper.slot] = batch->task;

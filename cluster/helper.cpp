@@ -30,7 +30,9 @@ std::string ready_message(const std::vector<std::string>& answers) {
 std::string answer_all(const Worker& worker, io::ByteReader reader) {
   std::vector<std::string> items;
   while (!reader.rest().empty()) items.emplace_back(reader.get_block());
-  tbb::parallel_for(size_t{0}, items.size(), [&](size_t i) { items[i] = worker(items[i]); }, tbb::simple_partitioner());
+  tbb::parallel_for(
+      size_t{0}, items.size(), [&](size_t i) { items[i] = worker(items[i]); },
+      tbb::simple_partitioner());
   return ready_message(items);
 }
 

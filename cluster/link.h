@@ -27,7 +27,9 @@ class Link {
   virtual void send(int to, std::shared_ptr<const std::string> bytes) = 0;
   virtual std::optional<Message> poll() = 0;
 
-  void send_copy(int to, std::string bytes) { send(to, std::make_shared<const std::string>(std::move(bytes))); }
+  void send_copy(int to, std::string bytes) {
+    send(to, std::make_shared<const std::string>(std::move(bytes)));
+  }
 };
 
 /// Null, with MPI left alone, unless a launcher started this process as one of several.

@@ -29,7 +29,8 @@ class MpiLink final : public Link {
 
   void send(int to, std::shared_ptr<const std::string> bytes) override {
     Sending& sending = sending_.emplace_back(Sending{std::move(bytes)});
-    MPI_Isend(sending.bytes->data(), static_cast<int>(sending.bytes->size()), MPI_BYTE, to, 0, MPI_COMM_WORLD, &sending.request);
+    MPI_Isend(sending.bytes->data(), static_cast<int>(sending.bytes->size()), MPI_BYTE, to, 0,
+              MPI_COMM_WORLD, &sending.request);
   }
 
   std::optional<Message> poll() override {
@@ -41,12 +42,14 @@ class MpiLink final : public Link {
     int found = 0;
     MPI_Status status;
     // The first probe may only fetch from the network what the second one finds.
-    for (int probe = 0; probe < 2 && found == 0; ++probe) MPI_Iprobe(MPI_ANY_SOURCE, 0, MPI_COMM_WORLD, &found, &status);
+    for (int probe = 0; probe < 2 && found == 0; ++probe)
+      MPI_Iprobe(MPI_ANY_SOURCE, 0, MPI_COMM_WORLD, &found, &status);
     if (found == 0) return std::nullopt;
     int count = 0;
     MPI_Get_count(&status, MPI_BYTE, &count);
     Message message{status.MPI_SOURCE, std::string(count, '\0')};
-    MPI_Recv(message.bytes.data(), count, MPI_BYTE, message.from, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    MPI_Recv(message.bytes.data(), count, MPI_BYTE, message.from, 0, MPI_COMM_WORLD,
+             MPI_STATUS_IGNORE);
     return message;
   }
 

@@ -1,11 +1,5 @@
 # shellcheck shell=bash
-# The two ways to install dependencies. Sourced by ./run and .ci/lint.
-
-debian_packages=(
-  g++ cmake ninja-build libtorch-dev libopenblas-dev libhwy-dev libtbb-dev libyaml-cpp-dev
-  libcli11-dev libfmt-dev nlohmann-json3-dev libzstd-dev zlib1g-dev libgtest-dev libgmock-dev
-  libbenchmark-dev libopenmpi-dev openmpi-bin libcpp-httplib-dev libprotobuf-dev pkgconf
-)
+# The two ways to install dependencies. Sourced by ./run and the scripts of .ci.
 
 fail() {
   echo "run: $1" >&2
@@ -34,7 +28,7 @@ install_debian_packages() {
   type -P dpkg-query >/dev/null ||
     fail "this system is not Debian-based; put micromamba on the PATH, or see docs/building.md"
   installed=$(dpkg-query --show --showformat '${Package} ${db:Status-Status}\n')
-  for package in "${debian_packages[@]}"; do
+  for package in "$@"; do
     [[ $'\n'$installed$'\n' == *$'\n'"$package installed"$'\n'* ]] || missing+=("$package")
   done
   ((${#missing[@]})) || return 0

@@ -4,8 +4,20 @@ namespace flipstone::interop {
 namespace {
 
 // From onnx.proto.
-enum ModelField : uint8_t { kIrVersion = 1, kProducer = 2, kGraph = 7, kOperatorSet = 8, kMetadata = 14 };
-enum GraphField : uint8_t { kNode = 1, kGraphName = 2, kInitializer = 5, kInput = 11, kOutput = 12 };
+enum ModelField : uint8_t {
+  kIrVersion = 1,
+  kProducer = 2,
+  kGraph = 7,
+  kOperatorSet = 8,
+  kMetadata = 14
+};
+enum GraphField : uint8_t {
+  kNode = 1,
+  kGraphName = 2,
+  kInitializer = 5,
+  kInput = 11,
+  kOutput = 12
+};
 enum NodeField : uint8_t { kNodeInput = 1, kNodeOutput = 2, kOperation = 4, kAttribute = 5 };
 enum AttributeField : uint8_t { kAttributeName = 1, kInteger = 3, kAttributeType = 20 };
 enum TensorField : uint8_t { kDimension = 1, kDataType = 2, kTensorName = 8, kRawData = 9 };
@@ -16,7 +28,10 @@ constexpr int kIntegerAttribute = 2;
 std::string describe_batch(const std::string& name, int64_t width) {
   Message shape;
   shape.message(1, Message().text(2, "batch")).message(1, Message().integer(1, width));
-  return Message().text(1, name).message(2, Message().message(1, Message().integer(1, kFloat).message(2, shape))).bytes();
+  return Message()
+      .text(1, name)
+      .message(2, Message().message(1, Message().integer(1, kFloat).message(2, shape)))
+      .bytes();
 }
 
 }  // namespace
@@ -24,12 +39,15 @@ std::string describe_batch(const std::string& name, int64_t width) {
 using Value = OnnxGraph::Value;
 
 template <class Number>
-Value OnnxGraph::constant(std::string name, int type, const std::vector<int64_t>& shape, const std::vector<Number>& values) {
+Value OnnxGraph::constant(std::string name, int type, const std::vector<int64_t>& shape,
+                          const std::vector<Number>& values) {
   if (name.empty()) name = new_name();
   Message tensor;
   for (const int64_t length : shape) tensor.integer(kDimension, length);
-  tensor.integer(kDataType, type).text(kTensorName, name)
-      .text(kRawData, {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(Number)});
+  tensor.integer(kDataType, type)
+      .text(kTensorName, name)
+      .text(kRawData,
+            {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(Number)});
   graph_.message(kInitializer, tensor);
   return name;
 }
@@ -48,11 +66,16 @@ Value OnnxGraph::floats(const network::Tensor& tensor, const std::string& name) 
   return constant(name, kFloat, tensor.shape, tensor.values);
 }
 
-Value OnnxGraph::integers(const std::vector<int64_t>& list) { return constant("", kInt64, {std::ssize(list)}, list); }
+Value OnnxGraph::integers(const std::vector<int64_t>& list) {
+  return constant("", kInt64, {std::ssize(list)}, list);
+}
 
-Value OnnxGraph::table(const std::vector<int32_t>& list) { return constant("", kInt32, {std::ssize(list)}, list); }
+Value OnnxGraph::table(const std::vector<int32_t>& list) {
+  return constant("", kInt32, {std::ssize(list)}, list);
+}
 
-Value OnnxGraph::apply(const std::string& operation, const std::vector<Value>& inputs, const Attributes& attributes) {
+Value OnnxGraph::apply(const std::string& operation, const std::vector<Value>& inputs,
+                       const Attributes& attributes) {
   Value result = new_name();
   add_node(operation, inputs, result, attributes);
   return result;
@@ -72,22 +95,28 @@ Value OnnxGraph::look_up(const Value& rows, const Value& indices) {
   return apply("Gather", {rows, apply("Cast", {indices}, {{"to", kInt64}})});
 }
 
-void OnnxGraph::add_node(const std::string& operation, const std::vector<Value>& inputs, const Value& result, const Attributes& attributes) {
+void OnnxGraph::add_node(const std::string& operation, const std::vector<Value>& inputs,
+                         const Value& result, const Attributes& attributes) {
   Message node;
   for (const Value& input : inputs) node.text(kNodeInput, input);
   node.text(kNodeOutput, result).text(kOperation, operation);
   for (const auto& [name, number] : attributes) {
-    node.message(kAttribute, Message().text(kAttributeName, name).integer(kInteger, number).integer(kAttributeType, kIntegerAttribute));
+    node.message(kAttribute, Message()
+                                 .text(kAttributeName, name)
+                                 .integer(kInteger, number)
+                                 .integer(kAttributeType, kIntegerAttribute));
   }
   graph_.message(kNode, node);
 }
 
 std::string OnnxGraph::encode(const std::map<std::string, std::string>& metadata) {
   Message model;
-  model.integer(kIrVersion, 7).text(kProducer, "flipstone")
+  model.integer(kIrVersion, 7)
+      .text(kProducer, "flipstone")
       .message(kGraph, graph_.text(kGraphName, "network"))
       .message(kOperatorSet, Message().text(1, "").integer(2, 13));
-  for (const auto& [key, value] : metadata) model.message(kMetadata, Message().text(1, key).text(2, value));
+  for (const auto& [key, value] : metadata)
+    model.message(kMetadata, Message().text(1, key).text(2, value));
   return model.bytes();
 }
 

@@ -24,7 +24,8 @@ class OnnxGraph {
   Value integers(const std::vector<int64_t>& list);
   Value table(const std::vector<int32_t>& list);
 
-  Value apply(const std::string& operation, const std::vector<Value>& inputs, const Attributes& attributes = {});
+  Value apply(const std::string& operation, const std::vector<Value>& inputs,
+              const Attributes& attributes = {});
   Value sum(const Value& value, int64_t axis, bool keeps_axis = false);
   Value reshape(const Value& value, const std::vector<int64_t>& shape);
   Value to_floats(const Value& value);
@@ -35,8 +36,10 @@ class OnnxGraph {
 
  private:
   template <class Number>
-  Value constant(std::string name, int type, const std::vector<int64_t>& shape, const std::vector<Number>& values);
-  void add_node(const std::string& operation, const std::vector<Value>& inputs, const Value& result, const Attributes& attributes);
+  Value constant(std::string name, int type, const std::vector<int64_t>& shape,
+                 const std::vector<Number>& values);
+  void add_node(const std::string& operation, const std::vector<Value>& inputs, const Value& result,
+                const Attributes& attributes);
   Value new_name() { return "v" + std::to_string(++count_); }
 
   Message graph_;

@@ -35,10 +35,12 @@ std::string record(const Message& event) {
 
 std::string event_file_header() { return record(Message().text(kFileVersion, "brain.Event:2")); }
 
-std::string scalar_event(int64_t step, double seconds, const std::map<std::string, double>& scalars) {
+std::string scalar_event(int64_t step, double seconds,
+                         const std::map<std::string, double>& scalars) {
   Message summary;
   for (const auto& [tag, value] : scalars)
-    summary.message(kValue, Message().text(kTag, tag).real(kSimpleValue, static_cast<float>(value)));
+    summary.message(kValue,
+                    Message().text(kTag, tag).real(kSimpleValue, static_cast<float>(value)));
   return record(Message().real(kWallTime, seconds).integer(kStep, step).message(kSummary, summary));
 }
 

@@ -10,6 +10,7 @@ namespace flipstone::interop {
 std::string event_file_header();
 
 /// One more record for that file.
-std::string scalar_event(int64_t step, double seconds, const std::map<std::string, double>& scalars);
+std::string scalar_event(int64_t step, double seconds,
+                         const std::map<std::string, double>& scalars);
 
 }  // namespace flipstone::interop

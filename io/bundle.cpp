@@ -22,7 +22,9 @@ fs::path bundled(const fs::path& name) {
 
 fs::path find_config(const fs::path& name) {
   std::error_code ignored;
-  return fs::exists(name, ignored) && !fs::is_directory(name, ignored) ? name : or_bundled(name, "configs", ".yaml");
+  return fs::exists(name, ignored) && !fs::is_directory(name, ignored)
+             ? name
+             : or_bundled(name, "configs", ".yaml");
 }
 
 fs::path find_model(const fs::path& name) {

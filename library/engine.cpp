@@ -8,14 +8,16 @@ namespace flipstone {
 
 struct Engine::State {
   explicit State(const network::Model& model)
-      : game(make_game(model.variant)), player(players::network_entrant(*game, model, {"engine"}).make_player()) {}
+      : game(make_game(model.variant)),
+        player(players::network_entrant(*game, model, {"engine"}).make_player()) {}
 
   std::shared_ptr<const Game> game;
   std::unique_ptr<players::Player> player;
   records::LiveGame live{*game};
 };
 
-Engine::Engine(const std::string& model_path) : state_(std::make_unique<State>(players::load_network(model_path))) {}
+Engine::Engine(const std::string& model_path)
+    : state_(std::make_unique<State>(players::load_network(model_path))) {}
 Engine::~Engine() = default;
 Engine::Engine(Engine&& other) noexcept = default;
 Engine& Engine::operator=(Engine&& other) noexcept = default;
@@ -27,9 +29,13 @@ void Engine::start(const std::string& moves) {
   state_->player->searcher()->clear();
 }
 
-void Engine::play(const std::string& move) { state_->live.play_checked(parse_move(*state_->game, move)); }
+void Engine::play(const std::string& move) {
+  state_->live.play_checked(parse_move(*state_->game, move));
+}
 
-std::vector<std::string> Engine::legal_moves() const { return move_names(*state_->game, state_->live.board().legal_moves()); }
+std::vector<std::string> Engine::legal_moves() const {
+  return move_names(*state_->game, state_->live.board().legal_moves());
+}
 
 int Engine::margin() const { return state_->live.record().margin; }
 
@@ -39,8 +45,10 @@ Engine::Choice Engine::search(const Limits& limits) {
   if (limits.depth < 0 || limits.depth > search::kMaxDepth || limits.milliseconds < 0)
     throw Error("a depth is 0 to {}, and a time is not negative", search::kMaxDepth);
   players::Player& player = *state_->player;
-  const search::Result result = player.searcher()->search(state_->live.board(), player.limits({limits.depth, limits.nodes, limits.milliseconds}));
-  return {result.best == kNoMove ? "" : move_name(*state_->game, result.best), result.score.value, result.nodes};
+  const search::Result result = player.searcher()->search(
+      state_->live.board(), player.limits({limits.depth, limits.nodes, limits.milliseconds}));
+  return {result.best == kNoMove ? "" : move_name(*state_->game, result.best), result.score.value,
+          result.nodes};
 }
 
 }  // namespace flipstone

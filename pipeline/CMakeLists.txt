@@ -1,7 +1,14 @@
+# The readers stand apart from LibTorch, so that they can be fuzzed quickly.
+flipstone_library(settings_files
+  SOURCES config.cpp run_state.cpp schema.cpp settings.cpp suite.cpp
+  PUBLIC flipstone::arena flipstone::shapes
+  PRIVATE yaml-cpp::yaml-cpp)
+
 flipstone_library(pipeline
   SOURCES
-    config.cpp examiner.cpp fit.cpp footprint.cpp learner.cpp metrics.cpp pipeline.cpp
-    run_folder.cpp run_reporter.cpp run_state.cpp schema.cpp settings.cpp spread.cpp suite.cpp
-    workloads.cpp
-  PUBLIC flipstone::cluster flipstone::report flipstone::selfplay flipstone::train
-  PRIVATE flipstone::interop TBB::tbb yaml-cpp::yaml-cpp)
+    examiner.cpp fit.cpp footprint.cpp learner.cpp metrics.cpp pipeline.cpp run_folder.cpp
+    run_reporter.cpp spread.cpp workloads.cpp
+  PUBLIC
+    flipstone::cluster flipstone::report flipstone::selfplay flipstone::settings_files
+    flipstone::train
+  PRIVATE flipstone::interop TBB::tbb)

@@ -17,9 +17,9 @@ namespace flipstone::pipeline {
 namespace {
 
 /// These leave every finished generation as it would have been.
-constexpr std::array kMayChange = {"generations",      "time_limit",        "threads",
-                                   "device",           "keep_checkpoints", "replay.keep_files", "arena.final_depth",
-                                   "arena.final_pairs"};
+constexpr std::array kMayChange = {
+    "generations",      "time_limit",        "threads",           "device",
+    "keep_checkpoints", "replay.keep_files", "arena.final_depth", "arena.final_pairs"};
 
 constexpr size_t kMaxPhases = 32;
 
@@ -142,11 +142,13 @@ Schema declare(Config& config) {
   keys.number("generations", config.generations, 1, 1'000'000,
               "The length of the run. Raise it to go on.");
   keys.duration("time_limit", config.time_limit, "Pause after the generation that passes it.");
-  keys.number("keep_checkpoints", config.keep_checkpoints, 0, 1'000'000, "Keep at most this many old ones, evenly spaced; 0 keeps all.");
- keys.word("network.architecture", config.network.architecture, game->defaults().architectures,
+  keys.number("keep_checkpoints", config.keep_checkpoints, 0, 1'000'000,
+              "Keep at most this many old ones, evenly spaced; 0 keeps all.");
+  keys.word("network.architecture", config.network.architecture, game->defaults().architectures,
             "The kind of network.");
   keys.numbers("network.hidden", config.network.hidden, 1, network::kMaxWidth,
-               network::kMaxHiddenLayers, "The width of each hidden layer; flat has [128], patterns [32, 16].");
+               network::kMaxHiddenLayers,
+               "The width of each hidden layer; flat has [128], patterns [32, 16].");
   keys.text("network.from", config.from, "a model file or run folder",
             "Start from its weights and shape, not from zero.");
   declare_phase(keys, "", config.base);

@@ -3,8 +3,8 @@
 #include <vector>
 
 #include "arena/match.h"
-#include "pipeline/run_state.h"
 #include "cluster/coordinator.h"
+#include "pipeline/run_state.h"
 #include "train/trainer.h"
 
 namespace flipstone::pipeline {

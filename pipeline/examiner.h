@@ -20,16 +20,22 @@ class Examiner {
   Examiner(std::shared_ptr<const Game> game, const Config& config);
 
   /// Always on the same openings.
-  Exam exam(const network::Model& model) const { return meet_opponents(model, config_.arena.depth, openings_); }
+  Exam exam(const network::Model& model) const {
+    return meet_opponents(model, config_.arena.depth, openings_);
+  }
   /// On others, which took no part in choosing the model.
-  Exam final_exam(const network::Model& model) const { return meet_opponents(model, config_.arena.final_depth, final_openings_); }
+  Exam final_exam(const network::Model& model) const {
+    return meet_opponents(model, config_.arena.final_depth, final_openings_);
+  }
   /// Each time on new ones, so that no network can pass by suiting the old ones.
-  arena::MatchResult gate(const network::Model& model, const network::Model& forerunner, int generation) const;
+  arena::MatchResult gate(const network::Model& model, const network::Model& forerunner,
+                          int generation) const;
 
  private:
   std::string search_keys(int depth) const;
   players::Entrant entrant(const network::Model& model, int depth) const;
-  Exam meet_opponents(const network::Model& model, int depth, const std::vector<records::Opening>& openings) const;
+  Exam meet_opponents(const network::Model& model, int depth,
+                      const std::vector<records::Opening>& openings) const;
 
   std::shared_ptr<const Game> game_;
   const Config& config_;

@@ -29,14 +29,20 @@ void check_footprint(const Config& config, const network::Model& model, uint64_t
   const double board_bytes = (cells + neurons) * kBytesPerActivation;
 
   // By the keys that decide them, and of the phase that needs most.
-  std::map<std::string, double> parts = {{"network.hidden", weights * sizeof(float) * kCopiesOfAWeight}};
-  const auto need = [&](const char* keys, double bytes) { parts[keys] = std::max(parts[keys], bytes); };
+  std::map<std::string, double> parts = {
+      {"network.hidden", weights * sizeof(float) * kCopiesOfAWeight}};
+  const auto need = [&](const char* keys, double bytes) {
+    parts[keys] = std::max(parts[keys], bytes);
+  };
   for (const Phase& phase : config.phases.empty() ? std::vector{config.base} : config.phases) {
     if (phase.train.regression_weight > 0) {
       const size_t visits = phase.selfplay.mode == search::Mode::kMcts ? records::kMaxVisited : 0;
-      const double game_bytes = sizeof(records::GameRecord) + kPlies * static_cast<double>(sizeof(records::Ply) + visits * sizeof(records::Visit));
+      const double game_bytes =
+          sizeof(records::GameRecord) +
+          kPlies * static_cast<double>(sizeof(records::Ply) + visits * sizeof(records::Visit));
       const double played = phase.selfplay.games;
-      need("replay.games", std::min<double>(config.replay.games, played * config.generations) * game_bytes);
+      need("replay.games",
+           std::min<double>(config.replay.games, played * config.generations) * game_bytes);
       need("selfplay.games", 3 * played * game_bytes);
       need("train.batch", phase.train.batch * board_bytes);
     }
@@ -50,9 +56,12 @@ void check_footprint(const Config& config, const network::Model& model, uint64_t
   double total = kProgramBytes;
   for (const auto& part : parts) total += part.second;
   if (total <= static_cast<double>(limit)) return;
-  const auto& [key, bytes] = *std::ranges::max_element(parts, {}, [](const auto& part) { return part.second; });
-  throw Error("the job needs about {:.1f} GB of memory, and there are {:.1f} GB; lower {}, which takes {:.1f} GB",
-              total / 1e9, static_cast<double>(limit) / 1e9, key, bytes / 1e9);
+  const auto& [key, bytes] =
+      *std::ranges::max_element(parts, {}, [](const auto& part) { return part.second; });
+  throw Error(
+      "the job needs about {:.1f} GB of memory, and there are {:.1f} GB; lower {}, which takes "
+      "{:.1f} GB",
+      total / 1e9, static_cast<double>(limit) / 1e9, key, bytes / 1e9);
 }
 
 }  // namespace flipstone::pipeline

@@ -10,8 +10,7 @@ namespace flipstone::pipeline {
 network::Model starting_model(const Config& config) {
   const auto game = make_game(config.variant);
   if (config.from.empty()) {
-    return train::initial_model(*game, config.network,
-                                seed_of(config, Stream::kWeights));
+    return train::initial_model(*game, config.network, seed_of(config, Stream::kWeights));
   }
   return at_place("network.from", [&] {
     network::Model model = players::load_network(config.from);
@@ -25,13 +24,15 @@ network::Model starting_model(const Config& config) {
   });
 }
 
-
-Learner::Learner(const Game& game, const Config& config, const RunPaths& paths, const RunState& state)
-    : latest(state.generation > 0 ? players::load_network(paths.checkpoint(state.generation)) : starting_model(config)),
+Learner::Learner(const Game& game, const Config& config, const RunPaths& paths,
+                 const RunState& state)
+    : latest(state.generation > 0 ? players::load_network(paths.checkpoint(state.generation))
+                                  : starting_model(config)),
       trainer(game, latest, config.device),
       window(config.replay.games, config.replay.held_out) {
   if (state.generation == 0) return;
-  for (const int generation : state.checkpoints()) network::load_model(paths.checkpoint(generation));
+  for (const int generation : state.checkpoints())
+    network::load_model(paths.checkpoint(generation));
   const std::filesystem::path path = paths.optimizer(state.generation);
   const std::string bytes = io::read_file(path, 4 * network::kMaxTensorFileBytes);
   at_place(path.string(), [&] { trainer.load_optimizer(bytes); });

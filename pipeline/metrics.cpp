@@ -13,7 +13,8 @@ using Json = nlohmann::ordered_json;
 constexpr size_t kMaxMetricsBytes = 2048 * io::kMebibyte;
 
 std::string metrics_text(const RunPaths& paths) {
-  return std::filesystem::exists(paths.metrics()) ? io::read_file(paths.metrics(), kMaxMetricsBytes) : "";
+  return std::filesystem::exists(paths.metrics()) ? io::read_file(paths.metrics(), kMaxMetricsBytes)
+                                                  : "";
 }
 
 }  // namespace
@@ -32,7 +33,9 @@ std::string metrics_line(const GenerationReport& report) {
       {"best_generation", report.state.best_generation},
       {"arena", arena::match_json(report.matches.front())},
   };
-  if (report.traffic) line.update({{"sent_bytes", report.traffic->sent}, {"received_bytes", report.traffic->received}});
+  if (report.traffic)
+    line.update(
+        {{"sent_bytes", report.traffic->sent}, {"received_bytes", report.traffic->received}});
   if (report.losses.policy) line["policy_loss"] = *report.losses.policy;
   if (const auto& policy = report.losses.policy_gradient) {
     line.update(
@@ -46,7 +49,6 @@ std::string metrics_line(const GenerationReport& report) {
   return line.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
-
 report::Scalars scalars_of(std::string_view line) {
   const auto json = nlohmann::json::parse(line, nullptr, /*allow_exceptions=*/false);
   if (!json.contains("arena")) return {};
@@ -54,18 +56,25 @@ report::Scalars scalars_of(std::string_view line) {
   for (const auto& item : json.items()) {
     if (item.value().is_number()) scalars[item.key()] = item.value();
   }
-  for (const std::string key : {"score", "score_low", "score_high", "elo", "elo_low", "elo_high", "black_win_share"}) {
-    if (json["arena"].contains(key) && json["arena"][key].is_number()) scalars["arena/" + key] = json["arena"][key];
+  for (const std::string key :
+       {"score", "score_low", "score_high", "elo", "elo_low", "elo_high", "black_win_share"}) {
+    if (json["arena"].contains(key) && json["arena"][key].is_number())
+      scalars["arena/" + key] = json["arena"][key];
   }
-  const auto is_counted = [&](const char* key) { return scalars.contains(key) && scalars[key] >= 0 && scalars[key] < 1e15; };
-  return std::ranges::all_of(std::array{"generation", "games", "seconds"}, is_counted) ? scalars : report::Scalars();
+  const auto is_counted = [&](const char* key) {
+    return scalars.contains(key) && scalars[key] >= 0 && scalars[key] < 1e15;
+  };
+  return std::ranges::all_of(std::array{"generation", "games", "seconds"}, is_counted)
+             ? scalars
+             : report::Scalars();
 }
 
 std::vector<report::Scalars> read_metrics(const RunPaths& paths) {
   std::vector<report::Scalars> lines;
   const std::string text = metrics_text(paths);
   for (const std::string_view line : io::words(text, "\n")) {
-    if (report::Scalars scalars = scalars_of(line); !scalars.empty()) lines.push_back(std::move(scalars));
+    if (report::Scalars scalars = scalars_of(line); !scalars.empty())
+      lines.push_back(std::move(scalars));
   }
   return lines;
 }

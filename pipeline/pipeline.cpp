@@ -23,7 +23,8 @@ using records::GameRecord;
 /// generation be played during the fit, and keeps the result free of timing.
 class Pipeline {
  public:
-  Pipeline(const Config& config, const std::filesystem::path& out, Listener& listener, cluster::Coordinator* ranks)
+  Pipeline(const Config& config, const std::filesystem::path& out, Listener& listener,
+           cluster::Coordinator* ranks)
       : config_(config), listener_(listener), ranks_(ranks), folder_(out, config) {}
 
   RunResult run() {
@@ -39,7 +40,8 @@ class Pipeline {
     if (!exam.summary.empty()) best.origin["strength"] = exam.summary;
     io::write_file(paths_.best(), network::encode_model(best));
     reporter_.write_page(exam.samples);
-    RunResult result{folder_.state().generation < config_.generations, folder_.state(), exam.matches};
+    RunResult result{folder_.state().generation < config_.generations, folder_.state(),
+                     exam.matches};
     result.state.seconds = total_seconds();
     return result;
   }
@@ -48,9 +50,12 @@ class Pipeline {
   /// Reads back all that the run needs, and only then writes to the folder.
   std::unique_ptr<Learner> restore() {
     std::unique_ptr<Learner> learner;
-    const auto load = [&](const RunState& state) { learner = std::make_unique<Learner>(*game_, config_, paths_, state); };
+    const auto load = [&](const RunState& state) {
+      learner = std::make_unique<Learner>(*game_, config_, paths_, state);
+    };
     for (const std::string& damage : folder_.recover(load))
-      listener_.on_note(fmt::format("{}; going on from generation {}", damage, folder_.state().generation));
+      listener_.on_note(
+          fmt::format("{}; going on from generation {}", damage, folder_.state().generation));
     check_footprint(config_, learner->latest, io::memory_limit());
     if (folder_.state().generation == 0) store_checkpoint(learner->latest, 0);
     return learner;
@@ -58,7 +63,8 @@ class Pipeline {
 
   void run_generation(int generation) {
     const RunState before = folder_.state();
-    if (!next_games_) next_games_ = collect(generation, order_games(generation, before.playing_generation));
+    if (!next_games_)
+      next_games_ = collect(generation, order_games(generation, before.playing_generation));
     GenerationReport report;
     report.games = std::ssize(*next_games_);
     learner_->window.add(std::move(*next_games_));
@@ -86,15 +92,21 @@ class Pipeline {
     const Phase& phase = config_.phase_of(generation).first;
     const SelfplayConfig& config = phase.selfplay;
     if (phase.train.regression_weight == 0) return {*game_, {}, nullptr};
-    const search::Limits limits{config.mode == search::Mode::kMcts ? 0 : config.depth, static_cast<uint64_t>(config.nodes)};
-    return {*game_, {.model = checkpoint(player), .options = {config.mode, limits, config.exact, config.blend},
-             .exploration = config.exploration, .seed = seed_of(config_, Stream::kSelfplay).child(generation),
-             .count = static_cast<size_t>(config.games)}, ranks_};
+    const search::Limits limits{config.mode == search::Mode::kMcts ? 0 : config.depth,
+                                static_cast<uint64_t>(config.nodes)};
+    return {*game_,
+            {.model = checkpoint(player),
+             .options = {config.mode, limits, config.exact, config.blend},
+             .exploration = config.exploration,
+             .seed = seed_of(config_, Stream::kSelfplay).child(generation),
+             .count = static_cast<size_t>(config.games)},
+            ranks_};
   }
 
   std::vector<GameRecord> collect(int generation, PendingGames pending) {
     std::vector<GameRecord> games = pending.finish([this] { listener_.on_game(); });
-    if (!tbb::is_current_task_group_canceling()) io::write_file(paths_.games(generation), records::encode_games(*game_, games));
+    if (!tbb::is_current_task_group_canceling())
+      io::write_file(paths_.games(generation), records::encode_games(*game_, games));
     return games;
   }
 
@@ -102,8 +114,13 @@ class Pipeline {
   std::vector<GameRecord> sample(int generation, const Phase& phase) {
     const train::PolicyGradient& config = phase.train.policy_gradient;
     if (config.weight == 0) return {};
-    SelfplayOrder order{learner_->latest, {}, config.source, config.temperature, phase.selfplay.exploration,
-                        seed_of(config_, Stream::kSampling).child(generation), static_cast<size_t>(phase.sampled_games)};
+    SelfplayOrder order{learner_->latest,
+                        {},
+                        config.source,
+                        config.temperature,
+                        phase.selfplay.exploration,
+                        seed_of(config_, Stream::kSampling).child(generation),
+                        static_cast<size_t>(phase.sampled_games)};
     return PendingGames(*game_, std::move(order), ranks_).finish([this] { listener_.on_game(); });
   }
 
@@ -114,14 +131,17 @@ class Pipeline {
 
     const io::Stopwatch serial;
     auto& [latest, trainer, window] = *learner_;
-    report.losses = trainer.fit(window, phase.train, elapsed, seed_of(config_, Stream::kFit).child(generation), sampled);
+    report.losses = trainer.fit(window, phase.train, elapsed,
+                                seed_of(config_, Stream::kFit).child(generation), sampled);
     latest = trainer.model();
     store_checkpoint(latest, generation);
     io::write_file(paths_.optimizer(generation), trainer.save_optimizer());
 
     const Exam exam = examiner_.exam(latest);
     report.matches = exam.matches;
-    if (config_.arena.gate) report.gate = examiner_.gate(latest, checkpoint(folder_.state().accepted_generation), generation);
+    if (config_.arena.gate)
+      report.gate =
+          examiner_.gate(latest, checkpoint(folder_.state().accepted_generation), generation);
     report.serial_seconds = serial.seconds();
     if (ranks_ != nullptr) report.traffic = ranks_->take_traffic();
 
@@ -150,11 +170,14 @@ class Pipeline {
   }
 
   void store_checkpoint(network::Model& model, int generation) const {
-    model.origin = {{"generation", std::to_string(generation)}, {"seed", std::to_string(config_.seed)}};
+    model.origin = {{"generation", std::to_string(generation)},
+                    {"seed", std::to_string(config_.seed)}};
     io::write_file(paths_.checkpoint(generation), network::encode_model(model));
   }
 
-  network::Model checkpoint(int generation) const { return network::load_model(paths_.checkpoint(generation)); }
+  network::Model checkpoint(int generation) const {
+    return network::load_model(paths_.checkpoint(generation));
+  }
 
   double total_seconds() const { return earlier_seconds_ + clock_.seconds(); }
 
@@ -174,10 +197,12 @@ class Pipeline {
 
 }  // namespace
 
-RunResult run_training(const Config& config, const std::filesystem::path& out, Listener& listener, cluster::Coordinator* ranks) {
+RunResult run_training(const Config& config, const std::filesystem::path& out, Listener& listener,
+                       cluster::Coordinator* ranks) {
   // A job that cannot run is refused before a folder is made for it.
   train::choose_device(config.device);
-  if (!std::filesystem::exists(out)) check_footprint(config, starting_model(config), io::memory_limit());
+  if (!std::filesystem::exists(out))
+    check_footprint(config, starting_model(config), io::memory_limit());
   return Pipeline(config, out, listener, ranks).run();
 }
 

@@ -78,12 +78,14 @@ std::vector<std::string> RunFolder::recover(const std::function<void(const RunSt
       break;
     } catch (const Error& error) {
       if (state().generation == 0) throw;
-      if (states_.size() == 1) throw Error("{}; no stored generation can do without it", error.what());
+      if (states_.size() == 1)
+        throw Error("{}; no stored generation can do without it", error.what());
       if (std::ranges::count(damage_, error.what()) == 0) damage_.emplace_back(error.what());
     }
   }
 
-  for (const fs::path& file : {paths_.checkpoint(0), paths_.games(0), paths_.optimizer(0), paths_.state(0)})
+  for (const fs::path& file :
+       {paths_.checkpoint(0), paths_.games(0), paths_.optimizer(0), paths_.state(0)})
     io::make_folder(file.parent_path());
   io::write_file(paths_.config(), resolved_yaml(config_));
   io::write_file(paths_.state(state().generation), encode_state(state()));
@@ -106,7 +108,8 @@ void RunFolder::commit(const RunState& state, const std::string& metrics_line) {
 
 void RunFolder::publish_models() const {
   const auto publish = [&](int generation, const fs::path& path) {
-    io::write_file(path, io::read_file(paths_.checkpoint(generation), network::kMaxTensorFileBytes));
+    io::write_file(path,
+                   io::read_file(paths_.checkpoint(generation), network::kMaxTensorFileBytes));
   };
   publish(state().generation, paths_.latest());
   publish(state().best_generation, paths_.best());
@@ -117,15 +120,17 @@ void RunFolder::remove_what_no_state_needs() const {
   for (const fs::path& example : {paths_.state(0), paths_.optimizer(0)})
     remove_unless(example, [&](int generation) { return generation >= oldest.generation; });
   if (!config_.replay.keep_files)
-    remove_unless(paths_.games(0), [&](int generation) { return generation >= oldest.first_of_window(); });
+    remove_unless(paths_.games(0),
+                  [&](int generation) { return generation >= oldest.first_of_window(); });
 
   const int count = config_.keep_checkpoints;
   if (count == 0) return;
-  const auto stride = static_cast<int>(std::bit_ceil(static_cast<unsigned>((state().generation + count - 1) / count)));
+  const auto stride = static_cast<int>(
+      std::bit_ceil(static_cast<unsigned>((state().generation + count - 1) / count)));
   remove_unless(paths_.checkpoint(0), [&](int generation) {
     return generation % stride == 0 || std::ranges::any_of(states_, [&](const RunState& kept) {
-      return std::ranges::count(kept.checkpoints(), generation) > 0;
-    });
+             return std::ranges::count(kept.checkpoints(), generation) > 0;
+           });
   });
 }
 
@@ -133,7 +138,8 @@ std::vector<std::pair<int, fs::path>> stored_checkpoints(const fs::path& folder)
   const RunPaths paths{folder};
   const int newest = read_state(paths.state()).generation;
   const auto files = numbered_files(paths.checkpoint(0));
-  return {std::make_reverse_iterator(files.lower_bound(0)), std::make_reverse_iterator(files.lower_bound(newest))};
+  return {std::make_reverse_iterator(files.lower_bound(0)),
+          std::make_reverse_iterator(files.lower_bound(newest))};
 }
 
 }  // namespace flipstone::pipeline

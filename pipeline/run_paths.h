@@ -22,8 +22,12 @@ struct RunPaths {
 
   Path state(int generation) const { return folder / fmt::format("states/{:06}.json", generation); }
   Path games(int generation) const { return folder / fmt::format("games/{:06}.games", generation); }
-  Path checkpoint(int generation) const { return folder / fmt::format("checkpoints/{:06}.safetensors", generation); }
-  Path optimizer(int generation) const { return folder / fmt::format("optimizer/{:06}.safetensors", generation); }
+  Path checkpoint(int generation) const {
+    return folder / fmt::format("checkpoints/{:06}.safetensors", generation);
+  }
+  Path optimizer(int generation) const {
+    return folder / fmt::format("optimizer/{:06}.safetensors", generation);
+  }
 };
 
 }  // namespace flipstone::pipeline

@@ -2,9 +2,9 @@
 
 #include "engine/games.h"
 #include "interop/tensorboard.h"
+#include "io/text.h"
 #include "pipeline/config.h"
 #include "pipeline/metrics.h"
-#include "io/text.h"
 #include "records/game_file.h"
 
 namespace flipstone::pipeline {
@@ -32,7 +32,8 @@ report::Run read_run(const fs::path& folder) {
   });
   report::Run run{(fs::weakly_canonical(folder) / "").parent_path().filename().string(), game,
                   io::read_text_file(paths.config(), io::kMebibyte),
-                  fmt::format("search={},depth={} against {}", keys["arena.search"], keys["arena.depth"], keys["arena.opponents"]),
+                  fmt::format("search={},depth={} against {}", keys["arena.search"],
+                              keys["arena.depth"], keys["arena.opponents"]),
                   read_metrics(paths)};
   if (fs::exists(paths.best())) run.strength = network::load_model(paths.best()).origin["strength"];
   if (fs::exists(paths.samples())) run.samples = records::load_games(*game, paths.samples());
@@ -46,7 +47,8 @@ RunReporter::RunReporter(const Game& game, RunPaths paths)
   events_.write(bytes);
 }
 
-void RunReporter::add(const std::string& metrics_line, std::span<const records::GameRecord> samples) {
+void RunReporter::add(const std::string& metrics_line,
+                      std::span<const records::GameRecord> samples) {
   events_.write(event_of(scalars_of(metrics_line)));
   if (since_page_.seconds() >= pause_) write_page(samples);
 }

@@ -42,14 +42,21 @@ RunState decode_state(std::string_view text, const std::string& name) {
     if (json.at("version") != kVersion) throw NewerState(name + ": needs a newer flipstone");
     const auto count = [&](const char* key, int64_t most) {
       const nlohmann::json& number = json.at(key);
-      if (!number.is_number_unsigned() || number > most) throw Error("{}: is damaged: {} is out of range", name, key);
+      if (!number.is_number_unsigned() || number > most)
+        throw Error("{}: is damaged: {} is out of range", name, key);
       return number.get<int64_t>();
     };
     const auto newest = static_cast<int>(count("generation", kMaxGeneration));
     const auto earlier = [&](const char* key) { return static_cast<int>(count(key, newest)); };
-    const RunState state{newest, count("games", INT64_MAX), json.at("seconds"), earlier("best_generation"), json.at("top_score"),
-                         earlier("window_generations"), earlier("playing_generation"), earlier("accepted_generation")};
-    if (json.contains("crc32") && json.at("crc32").get<std::string>() != to_json(state)["crc32"])
+    const RunState state{newest,
+                         count("games", INT64_MAX),
+                         json.at("seconds"),
+                         earlier("best_generation"),
+                         json.at("top_score"),
+                         earlier("window_generations"),
+                         earlier("playing_generation"),
+                         earlier("accepted_generation")};
+    if (json.contains("crc32") && json.at("crc32").dump() != to_json(state)["crc32"].dump())
       throw Error("{}: is damaged: it does not match its checksum", name);
     return state;
   } catch (const Json::exception& error) {

@@ -25,7 +25,9 @@ struct RunState {
 
   int first_of_window() const { return generation - window_generations + 1; }
   /// Those whose checkpoints it needs.
-  std::array<int, 4> checkpoints() const { return {generation, best_generation, playing_generation, accepted_generation}; }
+  std::array<int, 4> checkpoints() const {
+    return {generation, best_generation, playing_generation, accepted_generation};
+  }
 };
 
 /// A state that is whole, but of a later format. It must not be taken for damage.

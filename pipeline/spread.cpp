@@ -33,8 +33,14 @@ std::string begin_task(Task kind, const Game& game, Random seed) {
 players::Entrant entrant_of(const Game& game, const SelfplayOrder& order) {
   const search::Options& options = order.options;
   const players::Entrant network = players::network_entrant(game, order.model,
-      {.source = "selfplay", .mode = options.mode, .limits = options.limits, .exact = options.exact, .blend = options.blend});
-  return order.temperature > 0 ? selfplay::sampling_entrant(network, order.source, order.temperature) : network;
+                                                            {.source = "selfplay",
+                                                             .mode = options.mode,
+                                                             .limits = options.limits,
+                                                             .exact = options.exact,
+                                                             .blend = options.blend});
+  return order.temperature > 0
+             ? selfplay::sampling_entrant(network, order.source, order.temperature)
+             : network;
 }
 
 /// `game` must outlive it.
@@ -42,19 +48,25 @@ cluster::Worker selfplay_worker(const Game& game, const SelfplayOrder& order) {
   return [&game, players = std::make_shared<Players>(entrant_of(game, order).make_player),
           exploration = order.exploration, seed = order.seed](std::string_view request) {
     std::string answer;
-    records::put_game(answer, selfplay::play_game(game, *players->local(), exploration, seed.child(io::ByteReader(request).get<size_t>())));
+    records::put_game(answer,
+                      selfplay::play_game(game, *players->local(), exploration,
+                                          seed.child(io::ByteReader(request).get<size_t>())));
     return answer;
   };
 }
 
 cluster::Worker match_worker(const arena::Match& match) {
-  return [game = match.game, seed = match.seed, candidates = std::make_shared<Players>(match.candidate.make_player),
-          opponents = std::make_shared<Players>(match.opponent.make_player)](std::string_view request) {
+  return [game = match.game, seed = match.seed,
+          candidates = std::make_shared<Players>(match.candidate.make_player),
+          opponents =
+              std::make_shared<Players>(match.opponent.make_player)](std::string_view request) {
     io::ByteReader reader(request);
     const auto index = reader.get<int64_t>();
     records::Opening opening{reader.get_text()};
     while (!reader.rest().empty()) opening.moves.push_back(reader.get<Move>());
-    return arena::encode_pair(arena::play_pair(*game, opening, *candidates->local(), *opponents->local(), seed.child(index), [] { return false; }));
+    return arena::encode_pair(arena::play_pair(*game, opening, *candidates->local(),
+                                               *opponents->local(), seed.child(index),
+                                               [] { return false; }));
   };
 }
 
@@ -70,7 +82,9 @@ void put_entrant(std::string& bytes, const players::Entrant& entrant) {
   io::put_block(bytes, entrant.text);
   io::put_block(bytes, entrant.identity);
   io::put_block(bytes, players::variant_of(entrant.text)
-      ? network::encode_model(players::load_network(players::parse_spec(entrant.text).source)) : "");
+                           ? network::encode_model(
+                                 players::load_network(players::parse_spec(entrant.text).source))
+                           : "");
 }
 
 players::Entrant get_entrant(io::ByteReader& reader, const std::shared_ptr<const Game>& game) {
@@ -96,12 +110,15 @@ PendingGames::PendingGames(const Game& game, SelfplayOrder order, cluster::Coord
   io::put(task, order_.exploration);
   std::vector<std::string> requests(order_.count);
   for (size_t i = 0; i < requests.size(); ++i) io::put(requests[i], i);
-  ticket_ = ranks_->start({std::make_shared<const std::string>(std::move(task)), std::move(requests)});
+  ticket_ =
+      ranks_->start({std::make_shared<const std::string>(std::move(task)), std::move(requests)});
 }
 
 std::vector<records::GameRecord> PendingGames::finish(const std::function<void()>& on_game) {
   if (order_.count == 0) return {};
-  if (!ticket_) return selfplay::play_games(game_, entrant_of(game_, order_), order_.count, order_.exploration, order_.seed, on_game);
+  if (!ticket_)
+    return selfplay::play_games(game_, entrant_of(game_, order_), order_.count, order_.exploration,
+                                order_.seed, on_game);
   const std::vector<std::string> answers = ranks_->finish(ticket_, selfplay_worker(game_, order_));
   std::vector<records::GameRecord> games(answers.size());
   tbb::parallel_for(size_t{0}, games.size(), [&](size_t i) {
@@ -118,10 +135,12 @@ arena::Venue spread_match(const arena::Match& match, cluster::Coordinator& ranks
   put_entrant(bytes, match.opponent);
   const auto pairs_a_thread = std::make_shared<size_t>(8);
   const auto round_size = [&ranks, pairs_a_thread] {
-    return *pairs_a_thread * (std::max<size_t>(ranks.helper_threads(), ranks.ranks() - 1) + tbb::this_task_arena::max_concurrency());
+    return *pairs_a_thread * (std::max<size_t>(ranks.helper_threads(), ranks.ranks() - 1) +
+                              tbb::this_task_arena::max_concurrency());
   };
   const auto play = [&ranks, pairs_a_thread, game = match.game, worker = match_worker(match),
-                     task = std::make_shared<const std::string>(std::move(bytes))](const std::vector<arena::Deal>& deals) {
+                     task = std::make_shared<const std::string>(std::move(bytes))](
+                        const std::vector<arena::Deal>& deals) {
     const io::Stopwatch clock;
     std::vector<std::string> requests(deals.size());
     std::ranges::transform(deals, requests.begin(), request_of);
@@ -139,10 +158,15 @@ cluster::Worker make_worker(std::string_view task) {
   const auto kind = reader.get<Task>();
   const auto game = make_game({reader.get_text(), reader.get<int>(), reader.get_text()});
   const auto seed = std::bit_cast<Random>(reader.get<uint64_t>());
-  if (kind == Task::kMatch) return match_worker({game, get_entrant(reader, game), get_entrant(reader, game), 0, seed});
-  const SelfplayOrder order{network::decode_model(reader.get_block()), reader.get<search::Options>(),
-      reader.get<search::PolicySource>(), reader.get<double>(), reader.get<selfplay::Exploration>(), seed};
-  return [game, worker = selfplay_worker(*game, order)](std::string_view request) { return worker(request); };
+  if (kind == Task::kMatch)
+    return match_worker({game, get_entrant(reader, game), get_entrant(reader, game), 0, seed});
+  const SelfplayOrder order{
+      network::decode_model(reader.get_block()), reader.get<search::Options>(),
+      reader.get<search::PolicySource>(),        reader.get<double>(),
+      reader.get<selfplay::Exploration>(),       seed};
+  return [game, worker = selfplay_worker(*game, order)](std::string_view request) {
+    return worker(request);
+  };
 }
 
 }  // namespace flipstone::pipeline

@@ -12,12 +12,12 @@ namespace {
 network::Model noisy_patterns(const Game& game) {
   Random random(1);
   network::Model model = train::initial_model(game, train::usual_shape("patterns"), random);
-  for (float& weight : model.tensors["embedding.weight"].values) weight += static_cast<float>((random.unit() - 0.5) / 16);
+  for (float& weight : model.tensors["embedding.weight"].values)
+    weight += static_cast<float>((random.unit() - 0.5) / 16);
   return model;
 }
 
 }  // namespace
-
 
 std::vector<std::unique_ptr<Board>> random_boards(const Game& game, size_t count, int min_plies,
                                                   int max_plies) {
@@ -68,10 +68,12 @@ std::vector<Workload> bench_workloads() {
        [=] {
          return search_each(random_boards(*reversi, 300, 8, 44), flat, {.limits = {.depth = 7}});
        }},
-      {"reversi-patterns", [=] {
-  return search_each(random_boards(*reversi, 300, 8, 44), reversi->evaluator(noisy_patterns(*reversi)), {.limits = {.depth = 6}});
-}},
-{"reversi-solver",
+      {"reversi-patterns",
+       [=] {
+         return search_each(random_boards(*reversi, 300, 8, 44),
+                            reversi->evaluator(noisy_patterns(*reversi)), {.limits = {.depth = 6}});
+       }},
+      {"reversi-solver",
        [=] {
          return search_each(random_boards(*reversi, 40, 44, 44), reversi->baseline(),
                             {.limits = {.depth = 1}, .exact = 20});

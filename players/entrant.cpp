@@ -84,7 +84,8 @@ Entrant search_entrant(const Game& game, const std::shared_ptr<const search::Eva
       .limits = spec.limits.any() ? spec.limits : usual,
       .exact = spec.exact,
       .blend = spec.blend,
-      .max_bytes = spec.max_bytes, .experiment = spec.experiment};
+      .max_bytes = spec.max_bytes,
+      .experiment = spec.experiment};
   const bool follows_clock = is_network && !spec.limits.any();
   Entrant entrant{spec.name, true, [=] {
                     return std::make_unique<SearchPlayer>(evaluator, options, follows_clock);
@@ -145,20 +146,23 @@ bool is_built_in(const Spec& spec) {
   return std::ranges::count(built_in_names(), io::lower_case(spec.source)) > 0;
 }
 
-Entrant load_entrant(const std::shared_ptr<const Game>& game, std::string_view text, const network::Model* model) {
+Entrant load_entrant(const std::shared_ptr<const Game>& game, std::string_view text,
+                     const network::Model* model) {
   Entrant entrant = for_player(text, [&] { return load_entrant(game, parse_spec(text), model); });
   entrant.text = text;
   return entrant;
 }
 
-Entrant load_entrant(const std::shared_ptr<const Game>& game, const Spec& spec, const network::Model* model) {
-  Entrant entrant = is_external(spec) ? external_entrant(game, spec) : own_entrant(*game, spec, model);
+Entrant load_entrant(const std::shared_ptr<const Game>& game, const Spec& spec,
+                     const network::Model* model) {
+  Entrant entrant =
+      is_external(spec) ? external_entrant(game, spec) : own_entrant(*game, spec, model);
   const Clock clock = spec.clock.value_or(Clock());
-  entrant.identity = fmt::format(
-      "{} {} {} {} {} {} {} {}+{} {} {}", spec.source,
-      spec.mode ? mode_names()[static_cast<size_t>(*spec.mode)] : "-", spec.limits.depth,
-      spec.limits.nodes, spec.limits.ms, spec.exact.value_or(-1), spec.blend, clock.seconds,
-      clock.increment, spec.timeout.value_or(0), entrant.identity);
+  entrant.identity = fmt::format("{} {} {} {} {} {} {} {}+{} {} {}", spec.source,
+                                 spec.mode ? mode_names()[static_cast<size_t>(*spec.mode)] : "-",
+                                 spec.limits.depth, spec.limits.nodes, spec.limits.ms,
+                                 spec.exact.value_or(-1), spec.blend, clock.seconds,
+                                 clock.increment, spec.timeout.value_or(0), entrant.identity);
   if (spec.clock)
     entrant.make_player = [make = entrant.make_player, clock] { return with_clock(make(), clock); };
   return entrant;
@@ -174,7 +178,8 @@ Entrant network_entrant(const Game& game, const network::Model& model, const Spe
 
 fs::path network_file(const std::string& path) {
   std::error_code ignored;
-  return fs::is_directory(path, ignored) ? fs::path(path) / "best.safetensors" : io::find_model(path);
+  return fs::is_directory(path, ignored) ? fs::path(path) / "best.safetensors"
+                                         : io::find_model(path);
 }
 
 network::Model load_network(const std::string& path) {

@@ -27,8 +27,10 @@ struct Entrant {
 
 /// Throws, with the text in front of the cause, if the player is unknown or cannot play `game`.
 /// `model` takes the place of a network's file.
-Entrant load_entrant(const std::shared_ptr<const Game>& game, std::string_view text, const network::Model* model = nullptr);
-Entrant load_entrant(const std::shared_ptr<const Game>& game, const Spec& spec, const network::Model* model = nullptr);
+Entrant load_entrant(const std::shared_ptr<const Game>& game, std::string_view text,
+                     const network::Model* model = nullptr);
+Entrant load_entrant(const std::shared_ptr<const Game>& game, const Spec& spec,
+                     const network::Model* model = nullptr);
 
 bool is_built_in(const Spec& spec);
 

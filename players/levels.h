@@ -21,10 +21,8 @@ struct Level {
 
 /// Users count them from 1.
 inline constexpr std::array kLevels = {
-    Level{"beginner", 0.5, {.depth = 1}},
-    Level{"casual", 0.15, {.depth = 1}},
-    Level{"club", 0, {.depth = 2}},
-    Level{"expert", 0, {.depth = 6, .ms = 1000}},
+    Level{"beginner", 0.5, {.depth = 1}},    Level{"casual", 0.15, {.depth = 1}},
+    Level{"club", 0, {.depth = 2}},          Level{"expert", 0, {.depth = 6, .ms = 1000}},
     Level{"full strength", 0, {.ms = 1000}},
 };
 inline constexpr size_t kUsualLevel = 3;

@@ -44,7 +44,7 @@ Opening parse_opening(const Game& game, std::string_view line) {
   } else {
     opening.moves = play_move_list(game, *board, line);
   }
-  
+
   return opening;
 }
 
@@ -100,7 +100,8 @@ OpeningSource generated_openings(const Game& game, Random seed) {
   };
 }
 
-OpeningFile parse_openings(const Game& game, std::string_view text, std::string_view name, bool keep_all) {
+OpeningFile parse_openings(const Game& game, std::string_view text, std::string_view name,
+                           bool keep_all) {
   OpeningFile file;
   SeenOpenings seen(game);
   size_t number = 0;
@@ -116,14 +117,16 @@ OpeningFile parse_openings(const Game& game, std::string_view text, std::string_
       continue;
     }
     Opening opening = at_place(place, [&] { return parse_opening(game, line); });
-    if (!keep_all && LiveGame(game, opening).board().over()) throw Error("{}: the game is already over", place);
+    if (!keep_all && LiveGame(game, opening).board().over())
+      throw Error("{}: the game is already over", place);
     if (keep_all || seen.add(opening)) {
       file.openings.push_back(std::move(opening));
     } else {
       ++repeats;
     }
   }
-  if (file.openings.empty()) throw Error("{}: holds no {}", name, keep_all ? "position" : "opening");
+  if (file.openings.empty())
+    throw Error("{}: holds no {}", name, keep_all ? "position" : "opening");
   if (repeats > 0) {
     file.notes.push_back(
         fmt::format("{}: left out {} that repeat an earlier position", name, repeats));

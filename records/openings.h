@@ -56,7 +56,8 @@ struct OpeningFile {
 };
 
 /// One opening a line, as a move list or a board, without repeats. `name` is for messages.
-OpeningFile parse_openings(const Game& game, std::string_view text, std::string_view name, bool keep_all = false);
+OpeningFile parse_openings(const Game& game, std::string_view text, std::string_view name,
+                           bool keep_all = false);
 OpeningFile load_openings(const Game& game, const std::filesystem::path& path);
 
 /// The same, but it keeps all: repeats and finished games too.

@@ -18,7 +18,8 @@ constexpr int kLegendTop = kBottom + 54;
 constexpr int kLegendRow = 17;
 constexpr size_t kMaxPoints = 400;
 /// Okabe and Ito's, which stay apart under colour blindness.
-constexpr std::array kColours = {"#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000"};
+constexpr std::array kColours = {"#0072b2", "#d55e00", "#009e73", "#cc79a7",
+                                 "#e69f00", "#56b4e9", "#000000"};
 
 /// From one round number to another, in about five steps.
 struct Axis {
@@ -31,7 +32,9 @@ struct Axis {
   }
 
   double tick(int index) const { return std::round(first / step + index) * step + 0.0; }
-  double place(double value, int from, int to) const { return std::lerp(from, to, (value - first) / (steps * step)); }
+  double place(double value, int from, int to) const {
+    return std::lerp(from, to, (value - first) / (steps * step));
+  }
 
   double step;
   double first;
@@ -45,18 +48,22 @@ struct Plot {
   std::string grid() const {
     std::string svg;
     for (int i = 0; i <= y.steps; ++i) {
-      svg += fmt::format(R"(<path d="M{} {:.1f}H{}" stroke="#ddd"/><text x="{}" y="{:.1f}" text-anchor="end">{:g}</text>)",
-          kLeft, y.place(y.tick(i), kBottom, kTop), kRight, kLeft - 6, y.place(y.tick(i), kBottom, kTop) + 4, y.tick(i));
+      svg += fmt::format(
+          R"(<path d="M{} {:.1f}H{}" stroke="#ddd"/><text x="{}" y="{:.1f}" text-anchor="end">{:g}</text>)",
+          kLeft, y.place(y.tick(i), kBottom, kTop), kRight, kLeft - 6,
+          y.place(y.tick(i), kBottom, kTop) + 4, y.tick(i));
     }
     for (int i = 0; i <= x.steps; ++i) {
-      svg += fmt::format(R"(<text x="{:.1f}" y="{}" text-anchor="middle">{:g}</text>)", x.place(x.tick(i), kLeft, kRight), kBottom + 17, x.tick(i));
+      svg += fmt::format(R"(<text x="{:.1f}" y="{}" text-anchor="middle">{:g}</text>)",
+                         x.place(x.tick(i), kLeft, kRight), kBottom + 17, x.tick(i));
     }
     return svg;
   }
 
   std::string line(const Line& line, const std::string& stroke, const char* colour) const {
     const auto at = [&](double across, double up) {
-      return fmt::format("{:.1f},{:.1f} ", x.place(across, kLeft, kRight), y.place(up, kBottom, kTop));
+      return fmt::format("{:.1f},{:.1f} ", x.place(across, kLeft, kRight),
+                         y.place(up, kBottom, kTop));
     };
     std::string middle;
     std::string band;
@@ -65,10 +72,13 @@ struct Plot {
     for (size_t i = last % stride; i <= last; i += stride) {
       const Point& point = line.points[i];
       middle += at(point.x, point.y);
-      if (point.low < point.high) band = fmt::format("{}{}{}", at(point.x, point.high), band, at(point.x, point.low));
+      if (point.low < point.high)
+        band = fmt::format("{}{}{}", at(point.x, point.high), band, at(point.x, point.low));
     }
     if (last == 0) middle += middle;  // Its round ends make a dot.
-    return fmt::format(R"(<polygon points="{}" fill="{}" opacity=".2"/><polyline points="{}" fill="none" {}/>)", band, colour, middle, stroke);
+    return fmt::format(
+        R"(<polygon points="{}" fill="{}" opacity=".2"/><polyline points="{}" fill="none" {}/>)",
+        band, colour, middle, stroke);
   }
 };
 
@@ -93,16 +103,21 @@ std::string draw(const Chart& chart) {
   for (const Line& line : chart.lines) {
     if (line.points.empty()) continue;
     const char* colour = kColours[line.colour % kColours.size()];
-    const std::string stroke = fmt::format(R"(stroke="{}" stroke-width="2" stroke-linecap="round" stroke-dasharray="{}")", colour, line.dashed ? "2 5" : "none");
+    const std::string stroke =
+        fmt::format(R"(stroke="{}" stroke-width="2" stroke-linecap="round" stroke-dasharray="{}")",
+                    colour, line.dashed ? "2 5" : "none");
     body += plot.line(line, stroke, colour);
-    body += fmt::format(R"(<path d="M{} {}h22" {}/><text x="{}" y="{}">{}</text>)", kLeft, row - 4, stroke, kLeft + 30, row, io::escape_markup(line.name));
+    body += fmt::format(R"(<path d="M{} {}h22" {}/><text x="{}" y="{}">{}</text>)", kLeft, row - 4,
+                        stroke, kLeft + 30, row, io::escape_markup(line.name));
     row += kLegendRow;
   }
   return fmt::format(
       R"(<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {0} {1}" width="{0}" role="img" aria-label="{2}" font-family="sans-serif" font-size="12" fill="#333">)"
       R"(<rect width="100%" height="100%" fill="#fff"/><text x="10" y="20" font-size="14" font-weight="bold">{2}</text>)"
-      R"(<text x="{3}" y="{4}" text-anchor="middle">{5}</text>{6}</svg>)" "\n",
-      kWidth, row - 6, io::escape_markup(chart.title), (kLeft + kRight) / 2, kBottom + 34, io::escape_markup(chart.x_label), body);
+      R"(<text x="{3}" y="{4}" text-anchor="middle">{5}</text>{6}</svg>)"
+      "\n",
+      kWidth, row - 6, io::escape_markup(chart.title), (kLeft + kRight) / 2, kBottom + 34,
+      io::escape_markup(chart.x_label), body);
 }
 
 }  // namespace flipstone::report

@@ -36,25 +36,33 @@ std::string cross_table(std::span<const arena::SuiteEntry> entries) {
 
 std::string llr_chart(const arena::SuiteEntry& entry, const arena::Sprt& sprt) {
   Line path{entry.name, {{0, 0}}};
-  for (const auto& [pairs, llr] : entry.llr_path) path.points.push_back({static_cast<double>(pairs), llr});
+  for (const auto& [pairs, llr] : entry.llr_path)
+    path.points.push_back({static_cast<double>(pairs), llr});
   const double end = path.points.back().x;
-  return draw({fmt::format("LLR of the SPRT [{}, {}]", sprt.elo0, sprt.elo1), "pairs",
-               {path, {"passes", {{0, sprt.upper()}, {end, sprt.upper()}}, 2, true}, {"fails", {{0, sprt.lower()}, {end, sprt.lower()}}, 1, true}}});
+  return draw({fmt::format("LLR of the SPRT [{}, {}]", sprt.elo0, sprt.elo1),
+               "pairs",
+               {path,
+                {"passes", {{0, sprt.upper()}, {end, sprt.upper()}}, 2, true},
+                {"fails", {{0, sprt.lower()}, {end, sprt.lower()}}, 1, true}}});
 }
 
 }  // namespace
 
-std::string match_report(std::span<const arena::SuiteEntry> entries, const std::vector<std::vector<std::string>>& standings) {
+std::string match_report(std::span<const arena::SuiteEntry> entries,
+                         const std::vector<std::vector<std::string>>& standings) {
   std::string charts;
   std::string games;
   for (const arena::SuiteEntry& entry : entries) {
     if (const auto& sprt = entry.result.test.sprt) charts += llr_chart(entry, *sprt);
     if (static_cast<size_t>(&entry - entries.data()) < kMaxViewers)
-      games += game_viewer(*entry.game, entry.samples, entry.result.candidate, entry.result.opponent);
+      games +=
+          game_viewer(*entry.game, entry.samples, entry.result.candidate, entry.result.opponent);
   }
-  return page("Arena", (standings.empty() ? "" : table(standings)) + table(arena::suite_rows(entries)) +
-      element("h2", "Cross table") + cross_table(entries) + "<div class=\"charts\">\n" + charts + "</div>\n" +
-      element("h2", "Sample games") + "<div class=\"charts\">\n" + games + "</div>\n");
+  return page("Arena", (standings.empty() ? "" : table(standings)) +
+                           table(arena::suite_rows(entries)) + element("h2", "Cross table") +
+                           cross_table(entries) + "<div class=\"charts\">\n" + charts + "</div>\n" +
+                           element("h2", "Sample games") + "<div class=\"charts\">\n" + games +
+                           "</div>\n");
 }
 
 }  // namespace flipstone::report

@@ -10,7 +10,8 @@ namespace {
 
 std::string result_text(int margin) {
   if (margin == 0) return "drawn";
-  return fmt::format("{} wins{}", margin > 0 ? "black" : "white", std::abs(margin) > 1 ? fmt::format(" by {}", std::abs(margin)) : "");
+  return fmt::format("{} wins{}", margin > 0 ? "black" : "white",
+                     std::abs(margin) > 1 ? fmt::format(" by {}", std::abs(margin)) : "");
 }
 
 }  // namespace
@@ -33,7 +34,9 @@ std::string page(std::string_view title, std::string_view html) {
 {}{}</main>
 <script>{}{}</script>
 </html>
-)", element("title", title), web_assets().at("style.css"), element("h1", title), html, web_assets().at("board.js"), web_assets().at("viewer.js"));
+)",
+                     element("title", title), web_assets().at("style.css"), element("h1", title),
+                     html, web_assets().at("board.js"), web_assets().at("viewer.js"));
 }
 
 std::string element(std::string_view tag, std::string_view text) {
@@ -44,20 +47,26 @@ std::string table(const std::vector<std::vector<std::string>>& rows) {
   std::string html = "<div class=\"table\"><table>\n";
   for (size_t row = 0; row < rows.size(); ++row) {
     html += "<tr>";
-    for (size_t column = 0; column < rows[row].size(); ++column) html += element(row == 0 || column == 0 ? "th" : "td", rows[row][column]);
+    for (size_t column = 0; column < rows[row].size(); ++column)
+      html += element(row == 0 || column == 0 ? "th" : "td", rows[row][column]);
     html += "</tr>\n";
   }
   return html + "</table></div>\n";
 }
 
-std::string game_viewer(const Game& game, std::span<const records::GameRecord> games, const std::string& first, const std::string& second) {
+std::string game_viewer(const Game& game, std::span<const records::GameRecord> games,
+                        const std::string& first, const std::string& second) {
   if (games.empty()) return "";
   nlohmann::json all;
   for (const records::GameRecord& record : games) {
     const bool first_is_black = all.size() % 2 == 0;
-    nlohmann::json shown = {{"title", io::printable(fmt::format("{}. {} (black) against {}: {}", all.size() + 1,
-        first_is_black ? first : second, first_is_black ? second : first, result_text(record.margin)))},
-        {"size", game.size()}, {"moves", nlohmann::json::array()}};
+    nlohmann::json shown = {
+        {"title",
+         io::printable(fmt::format("{}. {} (black) against {}: {}", all.size() + 1,
+                                   first_is_black ? first : second, first_is_black ? second : first,
+                                   result_text(record.margin)))},
+        {"game", game.variant().game}, {"size", game.size()},
+        {"moves", nlohmann::json::array()}};
     const auto board = records::first_board(game, record.board);
     shown["boards"].push_back(board_text(game, *board));
     for (const records::Ply& ply : record.plies) {
@@ -67,7 +76,8 @@ std::string game_viewer(const Game& game, std::span<const records::GameRecord> g
     }
     all.push_back(std::move(shown));
   }
-  return fmt::format("<div class=\"viewer\" data-games=\"{}\"></div>\n", io::escape_markup(all.dump()));
+  return fmt::format("<div class=\"viewer\" data-games=\"{}\"></div>\n",
+                     io::escape_markup(all.dump()));
 }
 
 }  // namespace flipstone::report

@@ -22,6 +22,7 @@ std::string element(std::string_view tag, std::string_view text);
 std::string table(const std::vector<std::vector<std::string>>& rows);
 
 /// Pairs of games to step through, in each of which `first` is black and then white.
-std::string game_viewer(const Game& game, std::span<const records::GameRecord> games, const std::string& first, const std::string& second);
+std::string game_viewer(const Game& game, std::span<const records::GameRecord> games,
+                        const std::string& first, const std::string& second);
 
 }  // namespace flipstone::report

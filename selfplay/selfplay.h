@@ -23,7 +23,8 @@ struct Exploration {
 players::Entrant sampling_entrant(const players::Entrant& entrant, search::PolicySource source,
                                   double temperature);
 
-records::GameRecord play_game(const Game& game, players::Player& player, const Exploration& exploration, Random random);
+records::GameRecord play_game(const Game& game, players::Player& player,
+                              const Exploration& exploration, Random random);
 
 /// Plays `count` games in parallel. Game i depends only on the arguments and on seed.child(i).
 /// Any thread may call `on_game`.

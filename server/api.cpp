@@ -22,9 +22,11 @@ using Json = nlohmann::json;
 Json describe(const records::LiveGame& live, search::Searcher& searcher) {
   const Game& game = live.game();
   const Board& board = live.board();
-  Json json = {{"game", game.variant().game}, {"size", game.size()}, {"board", board_text(game, board)},
-               {"legal", move_names(game, board.legal_moves())}, {"moves", Json::array()}, {"values", Json::object()}};
-  for (const records::Ply& ply : live.record().plies) json["moves"].push_back(move_name(game, ply.move));
+  Json json = {{"game", game.variant().game},      {"size", game.size()},
+               {"board", board_text(game, board)}, {"legal", move_names(game, board.legal_moves())},
+               {"moves", Json::array()},           {"values", Json::object()}};
+  for (const records::Ply& ply : live.record().plies)
+    json["moves"].push_back(move_name(game, ply.move));
   if (board.over()) {
     json["margin"] = board.margin_for(Color::kBlack);
   } else if (!board.is_legal(kPass)) {
@@ -36,7 +38,9 @@ Json describe(const records::LiveGame& live, search::Searcher& searcher) {
 
 }  // namespace
 
-Api::Api(std::vector<fs::path> runs) : runs_(std::move(runs)), random_(std::random_device()()) { curves(); }
+Api::Api(std::vector<fs::path> runs) : runs_(std::move(runs)), random_(std::random_device()()) {
+  curves();
+}
 
 std::vector<std::pair<std::string, fs::path>> Api::models() const {
   std::vector<std::pair<std::string, fs::path>> all;
@@ -44,16 +48,20 @@ std::vector<std::pair<std::string, fs::path>> Api::models() const {
     const auto checkpoints = pipeline::stored_checkpoints(run);
     const std::string name = io::printable(run.string());
     if (!checkpoints.empty()) all.emplace_back(name + ": best", pipeline::RunPaths{run}.best());
-    for (const auto& [generation, path] : checkpoints) all.emplace_back(fmt::format("{}: generation {}", name, generation), path);
+    for (const auto& [generation, path] : checkpoints)
+      all.emplace_back(fmt::format("{}: generation {}", name, generation), path);
   }
-  for (const fs::path& path : std::set<fs::path>(fs::directory_iterator(io::bundled("models")), {})) {
-    if (path.extension() == ".safetensors") all.emplace_back(io::printable(path.stem().string()), path);
+  for (const fs::path& path :
+       std::set<fs::path>(fs::directory_iterator(io::bundled("models")), {})) {
+    if (path.extension() == ".safetensors")
+      all.emplace_back(io::printable(path.stem().string()), path);
   }
   return all;
 }
 
 std::string Api::choices() const {
-  Json json = {{"players", Json::array()}, {"level", players::kUsualLevel}, {"hasRuns", !runs_.empty()}};
+  Json json = {
+      {"players", Json::array()}, {"level", players::kUsualLevel}, {"hasRuns", !runs_.empty()}};
   for (const auto& model : models()) json["players"].push_back(model.first);
   for (const players::Level& level : players::kLevels) json["levels"].push_back(level.name);
   return json.dump();
@@ -62,7 +70,8 @@ std::string Api::choices() const {
 void Api::load(const std::string& name) {
   const auto all = models();
   const auto found = std::ranges::find(all, name, [](const auto& model) { return model.first; });
-  if (found == all.end()) throw Error("there is no player {}; load the page again", io::quote(name));
+  if (found == all.end())
+    throw Error("there is no player {}; load the page again", io::quote(name));
   const std::pair file(found->second, fs::last_write_time(found->second));
   if (file == loaded_) return;
   const network::Model model = players::load_network(file.first);
@@ -80,7 +89,10 @@ std::string Api::position(const std::string& request) {
     records::LiveGame live(*game_);
     live.play_list(json.at("moves").get<std::string>());
     if (json.contains("level") && !live.board().over()) {
-      const size_t level = at_place("level", [&] { return io::parse_number<size_t>(json.at("level").get<std::string>(), 1, players::kLevels.size()); });
+      const size_t level = at_place("level", [&] {
+        return io::parse_number<size_t>(json.at("level").get<std::string>(), 1,
+                                        players::kLevels.size());
+      });
       live.play_checked(players::kLevels[level - 1].choose(*player_, live, random_));
     }
     return describe(live, *player_->searcher()).dump();

@@ -23,7 +23,8 @@ bool is_own(const Request& request, int port) {
          (!request.has_header("Origin") || request.get_header_value("Origin") == "http://" + host);
 }
 
-httplib::Server::Handler answer(const char* type, std::function<std::string(const std::string& body)> make) {
+httplib::Server::Handler answer(const char* type,
+                                std::function<std::string(const std::string& body)> make) {
   return [type, make = std::move(make)](const Request& request, Response& response) {
     try {
       response.set_content(make(request.body), type);
@@ -45,12 +46,15 @@ void serve(Api& api, int port, const std::function<void(int)>& on_listening) {
     const int yes = 1;
     ::setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof(yes));
   });
-  server.set_default_headers({{"Content-Security-Policy", "default-src 'self'; img-src data:; frame-ancestors 'none'"},
-                              {"X-Content-Type-Options", "nosniff"}, {"Cache-Control", "no-store"}});
+  server.set_default_headers(
+      {{"Content-Security-Policy", "default-src 'self'; img-src data:; frame-ancestors 'none'"},
+       {"X-Content-Type-Options", "nosniff"},
+       {"Cache-Control", "no-store"}});
   server.set_pre_routing_handler([&](const Request& request, Response& response) {
     if (is_own(request, port)) return httplib::Server::HandlerResponse::Unhandled;
     response.status = 403;
-    response.set_content(fmt::format("This page answers only itself, at http://{}:{}/", kLoopback, port), kText);
+    response.set_content(
+        fmt::format("This page answers only itself, at http://{}:{}/", kLoopback, port), kText);
     return httplib::Server::HandlerResponse::Handled;
   });
 
@@ -60,11 +64,14 @@ void serve(Api& api, int port, const std::function<void(int)>& on_listening) {
   asset("/", "play.html", kHtml);
   asset("/style.css", "style.css", "text/css");
   for (const std::string name : {"board.js", "play.js"}) asset("/" + name, name, "text/javascript");
-  server.Get("/api/choices", answer("application/json", [&](const auto&) { return api.choices(); }));
+  server.Get("/api/choices",
+             answer("application/json", [&](const auto&) { return api.choices(); }));
   server.Get("/api/curves", answer(kHtml, [&](const auto&) { return api.curves(); }));
-  server.Post("/api/position", answer("application/json", [&](const std::string& body) { return api.position(body); }));
+  server.Post("/api/position", answer("application/json",
+                                      [&](const std::string& body) { return api.position(body); }));
 
-  const int bound = port == 0 ? server.bind_to_any_port(kLoopback) : (server.bind_to_port(kLoopback, port) ? port : -1);
+  const int bound = port == 0 ? server.bind_to_any_port(kLoopback)
+                              : (server.bind_to_port(kLoopback, port) ? port : -1);
   if (bound < 0) throw Error("cannot listen on port {}; give another --port", port);
   port = bound;
   on_listening(port);

@@ -1,5 +1,7 @@
 find_package(GTest REQUIRED)
 
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
 # Tests take longer to compile than to run.
 add_compile_options($<$<CONFIG:Release>:-O1>)
 
@@ -14,7 +16,6 @@ include(GoogleTest)
 # flipstone_test(NAME LIBRARY SOURCE...) makes one test program.
 function(flipstone_test name library)
   add_executable(${name} ${ARGN})
-  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   target_link_libraries(${name} PRIVATE flipstone::test_support ${library} GTest::gtest_main)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 endfunction()
@@ -49,6 +50,31 @@ flipstone_test(training_tests "flipstone::pipeline;TBB::tbb;torch"
 
 flipstone_test(command_tests nlohmann_json::nlohmann_json
   cli/arena_test.cpp
-  cli/commands_test.cpp)
-target_compile_definitions(command_tests PRIVATE FLIPSTONE_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
-add_dependencies(command_tests programs)
+  cli/commands_test.cpp
+  cli/faults_test.cpp
+  cli/people_test.cpp
+  cli/ranks_test.cpp)
+add_library(full_disk MODULE mocks/full_disk.cpp)
+target_link_libraries(full_disk PRIVATE ${CMAKE_DL_LIBS})
+target_compile_definitions(command_tests PRIVATE
+  FLIPSTONE_BIN_DIR="$<TARGET_FILE_DIR:flipstone>"
+  FLIPSTONE_FULL_DISK="$<TARGET_FILE:full_disk>"
+  FLIPSTONE_MPIEXEC="$<$<BOOL:${MPI_CXX_FOUND}>:${MPIEXEC_EXECUTABLE}>")
+add_dependencies(command_tests programs full_disk)
+
+flipstone_test(thread_tests flipstone::arena arena/threads_test.cpp)
+
+# For .ci/integration, which also builds the example against an installation.
+add_executable(float_values integration/float_values.cpp)
+target_link_libraries(float_values PRIVATE flipstone::test_support flipstone::train nlohmann_json::nlohmann_json)
+add_library(example OBJECT ../examples/cpp/own_game.cpp)
+target_link_libraries(example PRIVATE flipstone_shared flipstone_settings)
+target_compile_definitions(example PRIVATE MODEL_DIR="models")
+
+# Every build compiles the fuzz target, and that of .ci/sanitize links it.
+add_library(fuzz_target OBJECT fuzz/readers.cpp)
+target_link_libraries(fuzz_target PUBLIC flipstone::settings_files)
+if(CMAKE_CXX_FLAGS MATCHES fuzzer-no-link)
+  add_executable(fuzz_readers)
+  target_link_libraries(fuzz_readers PRIVATE fuzz_target -fsanitize=fuzzer)
+endif()

@@ -21,7 +21,8 @@ using Tables = std::array<torch::Tensor, 3>;
 torch::Tensor with_each_row_once(const torch::Tensor& gradient) {
   const torch::Tensor rows = gradient._indices().cpu().contiguous();
   const std::span<const int64_t> list(rows.data_ptr<int64_t>(), rows.numel());
-  return std::ranges::adjacent_find(list, std::greater_equal()) == list.end() ? gradient : gradient.coalesce();
+  return std::ranges::adjacent_find(list, std::greater_equal()) == list.end() ? gradient
+                                                                              : gradient.coalesce();
 }
 
 void step_all(const Tables& tables, const torch::Tensor& gradient, const AdamStep& step) {
@@ -38,8 +39,10 @@ void step_rows(const Tables& tables, const torch::Tensor& sparse, const AdamStep
   const torch::Tensor rows = gradient._indices()[0].contiguous();
   const torch::Tensor values = gradient._values().contiguous();
   if (values.is_cpu() && values.scalar_type() == torch::kFloat) {
-    adam_rows({tables[0].data_ptr<float>(), tables[1].data_ptr<float>(), tables[2].data_ptr<float>()}, values.size(1),
-              {rows.data_ptr<int64_t>(), static_cast<size_t>(rows.numel())}, values.data_ptr<float>(), step);
+    adam_rows(
+        {tables[0].data_ptr<float>(), tables[1].data_ptr<float>(), tables[2].data_ptr<float>()},
+        values.size(1), {rows.data_ptr<int64_t>(), static_cast<size_t>(rows.numel())},
+        values.data_ptr<float>(), step);
     return;
   }
   Tables touched;
@@ -64,7 +67,10 @@ void Adam::limit_gradient(double max_norm) {
     torch::Tensor& gradient = slot.parameter.mutable_grad();
     if (!gradient.defined()) continue;
     if (gradient.is_sparse()) gradient = with_each_row_once(gradient);
-    square += gradients.emplace_back(gradient.is_sparse() ? gradient._values() : gradient).square().sum().item<double>();
+    square += gradients.emplace_back(gradient.is_sparse() ? gradient._values() : gradient)
+                  .square()
+                  .sum()
+                  .item<double>();
   }
   if (square <= max_norm * max_norm) return;
   for (const torch::Tensor& gradient : gradients) gradient.mul_(max_norm / std::sqrt(square));
@@ -81,7 +87,8 @@ void Adam::step(double learning_rate, double weight_decay) {
     const AdamStep step{1 - kMeanDecay, 1 - kSquareDecay, static_cast<float>(kEpsilon * root_bias),
                         static_cast<float>(1 - learning_rate * weight_decay),
                         static_cast<float>(learning_rate * root_bias / mean_bias)};
-    (gradient.is_sparse() ? step_rows : step_all)({slot.parameter, slot.mean, slot.square}, gradient, step);
+    (gradient.is_sparse() ? step_rows : step_all)({slot.parameter, slot.mean, slot.square},
+                                                  gradient, step);
   }
 }
 

@@ -32,12 +32,11 @@ class DenseNetwork : public Network {
     return torch::tanh(output_(x)).squeeze(1);
   }
 
-  private:
- torch::nn::Linear add_layer(const network::Model& model, const std::string& name) {
+ private:
+  torch::nn::Linear add_layer(const network::Model& model, const std::string& name) {
     const std::vector<int64_t>& shape = model.tensors.at(name + ".weight").shape;
-    return register_module(
-        name, torch::nn::Linear(shape[1], shape[0]));
- }
+    return register_module(name, torch::nn::Linear(shape[1], shape[0]));
+  }
 
   std::vector<torch::nn::Linear> hidden_;
   torch::nn::Linear output_{nullptr};
@@ -138,13 +137,16 @@ class PooledModule final : public DenseNetwork {
     TouchedRows touched(features_.row_count());
     for (const CellFeatures::Feature& feature : batch->all) touched.touch(feature.row);
     const std::vector<int64_t> rows = touched.list();
-    for (CellFeatures::Feature& feature : batch->all) feature.row = static_cast<uint16_t>(touched.place(feature.row));
+    for (CellFeatures::Feature& feature : batch->all)
+      feature.row = static_cast<uint16_t>(touched.place(feature.row));
     std::vector<int64_t> classes(rows.size());
     std::ranges::transform(rows, classes.begin(), [&](int64_t row) { return row_classes_[row]; });
 
-    const torch::Tensor table = classes_.index_select(0, copy_of<int64_t>(classes, classes_))
-        .add_(touched_embeddings(embeddings_, rows), network::PooledNetwork::kCorrectionScale);
-    const variable_list outputs = is_fused() ? Pool::apply(table, policy_weights_, batch) : pool(table, *batch);
+    const torch::Tensor table =
+        classes_.index_select(0, copy_of<int64_t>(classes, classes_))
+            .add_(touched_embeddings(embeddings_, rows), network::PooledNetwork::kCorrectionScale);
+    const variable_list outputs =
+        is_fused() ? Pool::apply(table, policy_weights_, batch) : pool(table, *batch);
     return {values(outputs[0] / network::PooledNetwork::kPoolDivisor), outputs[1]};
   }
 
@@ -161,9 +163,12 @@ class PooledModule final : public DenseNetwork {
     }
     const auto boards = static_cast<int64_t>(batch.size());
     const auto cell_count = static_cast<int64_t>(batch.cell_count);
-    const torch::Tensor active = torch::zeros({boards * cell_count, table.size(1)}, table.options())
-        .index_add(0, copy_of<int64_t>(cells, table), table.index_select(0, copy_of<int64_t>(rows, table)))
-        .relu().view({boards, cell_count, table.size(1)});
+    const torch::Tensor active =
+        torch::zeros({boards * cell_count, table.size(1)}, table.options())
+            .index_add(0, copy_of<int64_t>(cells, table),
+                       table.index_select(0, copy_of<int64_t>(rows, table)))
+            .relu()
+            .view({boards, cell_count, table.size(1)});
     return {active.sum(1), torch::matmul(active, policy_weights_[0])};
   }
 
@@ -182,22 +187,25 @@ torch::Tensor Network::add_parameter(const network::Model& model, const std::str
   const std::vector<std::string_view> parts = io::split(name, ".");
   for (const std::string_view part : std::span(parts).first(parts.size() - 1)) {
     const std::string key(part);
-    if (!owner->named_children().contains(key)) owner->register_module(key, std::make_shared<Module>());
+    if (!owner->named_children().contains(key))
+      owner->register_module(key, std::make_shared<Module>());
     owner = owner->named_children()[key].get();
   }
-  return owner->register_parameter(std::string(parts.back()), torch::empty(model.tensors.at(name).shape));
+  return owner->register_parameter(std::string(parts.back()),
+                                   torch::empty(model.tensors.at(name).shape));
 }
 
 torch::Tensor touched_embeddings(const torch::Tensor& table, const std::vector<int64_t>& rows) {
   return torch::embedding(table, copy_of<int64_t>(rows, table), -1, false, /*sparse=*/true);
 }
 
-std::shared_ptr<Network> make_module(const Game& game, const network::Model& model, torch::Device device) {
+std::shared_ptr<Network> make_module(const Game& game, const network::Model& model,
+                                     torch::Device device) {
   game.evaluator(model);  // Checks every shape.
   std::shared_ptr<Network> module;
   if (model.architecture == "patterns") {
- module = make_pattern_module(model, *game.pattern_features());
- } else if (model.architecture == "lines") {
+    module = make_pattern_module(model, *game.pattern_features());
+  } else if (model.architecture == "lines") {
     module = std::make_shared<PooledModule>(model, *game.cell_features());
   } else {
     module = std::make_shared<FlatModule>(model);

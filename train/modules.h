@@ -21,7 +21,8 @@ class Network : public torch::nn::Module {
 
     /// Over the empty cells of the boards that gave this output.
     torch::Tensor log_policy(const torch::Tensor& boards, double temperature = 1) const {
-      return boards.abs().to(logits.options())
+      return boards.abs()
+          .to(logits.options())
           .mul_(-1e9)
           .add_(logits, 1 / temperature)
           .log_softmax(1);
@@ -44,9 +45,11 @@ class Network : public torch::nn::Module {
   bool may_fuse_ = true;
 };
 
-std::shared_ptr<Network> make_module(const Game& game, const network::Model& model, torch::Device device = torch::kCPU);
+std::shared_ptr<Network> make_module(const Game& game, const network::Model& model,
+                                     torch::Device device = torch::kCPU);
 
-std::shared_ptr<Network> make_pattern_module(const network::Model& model, const PatternFeatures& features);
+std::shared_ptr<Network> make_pattern_module(const network::Model& model,
+                                             const PatternFeatures& features);
 
 /// These rows of a table. Its gradient is sparse, so Adam steps them alone.
 torch::Tensor touched_embeddings(const torch::Tensor& table, const std::vector<int64_t>& rows);
@@ -63,7 +66,8 @@ torch::Tensor view(std::span<const T> values) {
 /// A tensor of its own, on the device of `beside`.
 template <class T>
 torch::Tensor copy_of(std::span<const T> values, const torch::Tensor& beside) {
-  return view(values).to(torch::dtype<T>().device(beside.device()), /*non_blocking=*/false, /*copy=*/true);
+  return view(values).to(torch::dtype<T>().device(beside.device()), /*non_blocking=*/false,
+                         /*copy=*/true);
 }
 
 }  // namespace flipstone::train

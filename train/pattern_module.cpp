@@ -15,11 +15,13 @@ using torch::autograd::variable_list;
 
 /// For each line of `places` [board][feature], the sum of those rows of the table.
 struct SumRows : torch::autograd::Function<SumRows> {
-  static torch::Tensor forward(AutogradContext* context, const torch::Tensor& table, const torch::Tensor& places) {
+  static torch::Tensor forward(AutogradContext* context, const torch::Tensor& table,
+                               const torch::Tensor& places) {
     context->save_for_backward({places});
     context->saved_data["rows"] = table.size(0);
     torch::Tensor sums = torch::empty({places.size(0), table.size(1)});
-    gather_sums(table.data_ptr<float>(), table.size(1), all_of(places), places.size(1), sums.data_ptr<float>());
+    gather_sums(table.data_ptr<float>(), table.size(1), all_of(places), places.size(1),
+                sums.data_ptr<float>());
     return sums;
   }
 
@@ -27,7 +29,8 @@ struct SumRows : torch::autograd::Function<SumRows> {
     const torch::Tensor places = context->get_saved_variables()[0];
     const torch::Tensor sums = outputs[0].contiguous();
     const torch::Tensor table = torch::zeros({context->saved_data["rows"].toInt(), sums.size(1)});
-    scatter_sums(sums.data_ptr<float>(), sums.size(1), all_of(places), places.size(1), table.data_ptr<float>());
+    scatter_sums(sums.data_ptr<float>(), sums.size(1), all_of(places), places.size(1),
+                 table.data_ptr<float>());
     return {table, torch::Tensor()};
   }
 
@@ -57,13 +60,14 @@ class PatternModule final : public Network {
     const std::span<const Cell> cells(dense.data_ptr<Cell>(), dense.numel());
     std::vector<int32_t> rows(count * width);
     std::vector<int> heads(count);
-    tbb::parallel_for(tbb::blocked_range<int64_t>(0, count, 1024), [&](const tbb::blocked_range<int64_t>& range) {
-      for (int64_t i = range.begin(); i < range.end(); ++i) {
-        const auto own = std::span(rows).subspan(i * width, width);
-        heads[i] = features_.extract(cells.subspan(i * dense.size(1), dense.size(1)), own);
-        for (int32_t& slot : own) slot = features_.row_of_slot[slot];
-      }
-    });
+    tbb::parallel_for(
+        tbb::blocked_range<int64_t>(0, count, 1024), [&](const tbb::blocked_range<int64_t>& range) {
+          for (int64_t i = range.begin(); i < range.end(); ++i) {
+            const auto own = std::span(rows).subspan(i * width, width);
+            heads[i] = features_.extract(cells.subspan(i * dense.size(1), dense.size(1)), own);
+            for (int32_t& slot : own) slot = features_.row_of_slot[slot];
+          }
+        });
     TouchedRows touched(features_.row_count);
     for (const int32_t row : rows) touched.touch(row);
     const torch::Tensor table = touched_embeddings(embeddings_, touched.list());
@@ -78,10 +82,12 @@ class PatternModule final : public Network {
     int32_t* first_place = places.data_ptr<int32_t>();
     for (int64_t i = 0; i < count; ++i) {
       sorted_at[i] = next[heads[i]]++;
-      for (size_t k = 0; k < width; ++k) first_place[sorted_at[i] * width + k] = touched.place(rows[i * width + k]);
+      for (size_t k = 0; k < width; ++k)
+        first_place[sorted_at[i] * width + k] = touched.place(rows[i * width + k]);
     }
-    const torch::Tensor sums = is_fused() ? SumRows::apply(table, places)
-                                          : torch::embedding(table, places.to(table.device())).sum(1);
+    const torch::Tensor sums = is_fused()
+                                   ? SumRows::apply(table, places)
+                                   : torch::embedding(table, places.to(table.device())).sum(1);
 
     std::vector<torch::Tensor> logits;
     for (const torch::Tensor& part : sums.relu().split_with_sizes(sizes)) {
@@ -103,7 +109,8 @@ class PatternModule final : public Network {
 
 }  // namespace
 
-std::shared_ptr<Network> make_pattern_module(const network::Model& model, const PatternFeatures& features) {
+std::shared_ptr<Network> make_pattern_module(const network::Model& model,
+                                             const PatternFeatures& features) {
   return std::make_shared<PatternModule>(model, features);
 }
 

@@ -45,13 +45,17 @@ class Options {
         view(std::span(boards_)).view({std::ssize(boards_) / cell_count_, cell_count_});
     if (by_head_) return network.forward(boards).log_policy(boards, temperature);
     const torch::Tensor values = network.forward(boards).values;
-    const torch::Tensor logits = copy_of<float>(fixed_, values).to(values.scalar_type())
-        .index_add(0, copy_of<int64_t>(places_, values), values * copy_of<float>(signs_, values));
+    const torch::Tensor logits = copy_of<float>(fixed_, values)
+                                     .to(values.scalar_type())
+                                     .index_add(0, copy_of<int64_t>(places_, values),
+                                                values * copy_of<float>(signs_, values));
     return (logits.view({count_, width_}) / temperature).log_softmax(1);
   }
 
   /// [decision][1].
-  torch::Tensor chosen(const torch::Tensor& beside) const { return copy_of<int64_t>(chosen_, beside).unsqueeze(1); }
+  torch::Tensor chosen(const torch::Tensor& beside) const {
+    return copy_of<int64_t>(chosen_, beside).unsqueeze(1);
+  }
 
  private:
   static constexpr float kNever = -1e6;
@@ -180,7 +184,8 @@ torch::Tensor critic_loss(const Game& game, std::span<const Decision> batch, Net
       boards[worths.size() * cells.size() + symmetry[cell]] = cells[cell];
     worths.push_back(decision.worth);
   }
-  const torch::Tensor values = critic.forward(view<Cell>(boards).view({std::ssize(batch), -1})).values;
+  const torch::Tensor values =
+      critic.forward(view<Cell>(boards).view({std::ssize(batch), -1})).values;
   return torch::mse_loss(values, copy_of<float>(worths, values));
 }
 

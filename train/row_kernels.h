@@ -10,10 +10,12 @@ namespace flipstone::train {
 // would sort the rows, or copy them out and back for each step of the arithmetic.
 
 /// Sets each row of `sums` to the sum of `per_sum` rows of the table.
-void gather_sums(const float* table, size_t width, std::span<const int32_t> rows, size_t per_sum, float* sums);
+void gather_sums(const float* table, size_t width, std::span<const int32_t> rows, size_t per_sum,
+                 float* sums);
 
 /// Its gradient: adds each row of `sums` to the rows that made it.
-void scatter_sums(const float* sums, size_t width, std::span<const int32_t> rows, size_t per_sum, float* table);
+void scatter_sums(const float* sums, size_t width, std::span<const int32_t> rows, size_t per_sum,
+                  float* table);
 
 struct AdamStep {
   /// How far each moment moves towards the gradient's.
@@ -32,6 +34,7 @@ struct AdamTables {
 };
 
 /// Steps the rows, each of which is named once and has a row of `gradients`.
-void adam_rows(const AdamTables& tables, size_t width, std::span<const int64_t> rows, const float* gradients, const AdamStep& step);
+void adam_rows(const AdamTables& tables, size_t width, std::span<const int64_t> rows,
+               const float* gradients, const AdamStep& step);
 
 }  // namespace flipstone::train

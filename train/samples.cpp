@@ -109,7 +109,8 @@ Samples draw_samples(const Game& game, const Games& games, size_t count, const S
       const Cell* from = cells.data();
       Cell* to = &samples.boards[slot * cell_count];
       if (kind == 0) std::copy_n(from, cell_count, to);
- for (size_t cell = 0, last = kind == 0 ? 0 : cell_count; cell < last; ++cell) to[symmetry[cell]] = from[cell];
+      for (size_t cell = 0, last = kind == 0 ? 0 : cell_count; cell < last; ++cell)
+        to[symmetry[cell]] = from[cell];
       samples.values[slot] = value;
       const size_t first = slot * Samples::kPolicySlots;
       if (with_policy)

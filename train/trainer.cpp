@@ -1,9 +1,9 @@
 #include "train/trainer.h"
 
-#include <torch/cuda.h>
 #include <ATen/Context.h>
 #include <ATen/Parallel.h>
 #include <malloc.h>
+#include <torch/cuda.h>
 #include <torch/utils.h>
 
 #include "io/error.h"
@@ -67,7 +67,8 @@ class Regression {
     losses.value = losses.value.value_or(0) + value.item<double>() / settings_.steps;
     if (!with_policy) return value;
     const torch::Tensor policy =
-        -(output.log_policy(boards).gather(1, targets(samples_.moves)) * targets(samples_.shares)).sum() /
+        -(output.log_policy(boards).gather(1, targets(samples_.moves)) * targets(samples_.shares))
+             .sum() /
         batch;
     losses.policy = losses.policy.value_or(0) + policy.item<double>() / settings_.steps;
     return value + settings_.policy_weight * policy;
@@ -158,7 +159,8 @@ struct Trainer::State {
 std::string choose_device(const std::string& wanted) {
   if (wanted != "cpu" && torch::cuda::is_available()) return "cuda";
   if (wanted != "cuda") return "cpu";
-  throw Error("device is cuda, but {}; use cpu or auto", at::hasCUDA() ? "LibTorch finds no GPU" : "this build's LibTorch has no CUDA");
+  throw Error("device is cuda, but {}; use cpu or auto",
+              at::hasCUDA() ? "LibTorch finds no GPU" : "this build's LibTorch has no CUDA");
 }
 
 Trainer::Trainer(const Game& game, const network::Model& model, const std::string& device) {
@@ -183,7 +185,8 @@ Losses Trainer::fit(const ReplayWindow& window, const Settings& settings, int el
     state_->critic = std::make_unique<Critic>(state_->game, model(), state_->device);
   }
   if (settings.policy_gradient.weight > 0)
-    reinforcement.emplace(state_->game, make_module(state_->game, model(), state_->device), sampled, state_->critic.get(), settings, seed);
+    reinforcement.emplace(state_->game, make_module(state_->game, model(), state_->device), sampled,
+                          state_->critic.get(), settings, seed);
 
   Losses losses;
   const auto descend = [](const torch::Tensor& loss, double weight) {
@@ -245,7 +248,9 @@ void Trainer::load_optimizer(std::string_view bytes) {
     throw Error("is not an optimizer state of version {}", kVersion);
   }
   state_->optimizer.load(file, "", false);
-  if (std::ranges::none_of(file.tensors, [](const auto& tensor) { return tensor.first.starts_with(kCritic); })) return;
+  if (std::ranges::none_of(file.tensors,
+                           [](const auto& tensor) { return tensor.first.starts_with(kCritic); }))
+    return;
   state_->critic = std::make_unique<Critic>(state_->game, model(), state_->device);
   state_->critic->optimizer.load(file, kCritic, true);
 }

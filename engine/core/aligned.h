@@ -11,8 +11,8 @@ constexpr size_t round_up(size_t count, size_t multiple) {
   return (count + multiple - 1) / multiple * multiple;
 }
 
-/// Starts each allocation on a cache line, which also suits the widest vector. A large one gets huge
-/// pages, as a table that is read at random would otherwise miss the TLB each time.
+/// Starts each allocation on a cache line, which also suits the widest vector. A large one gets
+/// huge pages, as a table that is read at random would otherwise miss the TLB each time.
 template <class T>
 struct AlignedAllocator {
   using value_type = T;
@@ -24,7 +24,9 @@ struct AlignedAllocator {
     if (alignment(count) == kHugePage) ::madvise(memory, bytes, MADV_HUGEPAGE);
     return static_cast<T*>(memory);
   }
-  void deallocate(T* memory, size_t count) { ::operator delete(memory, std::align_val_t{alignment(count)}); }
+  void deallocate(T* memory, size_t count) {
+    ::operator delete(memory, std::align_val_t{alignment(count)});
+  }
   bool operator==(const AlignedAllocator&) const = default;
 
  private:

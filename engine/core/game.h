@@ -1,13 +1,13 @@
 #pragma once
 
 #include <functional>
-#include "engine/core/pattern_features.h"
 #include <map>
 #include <memory>
 #include <span>
 #include <string>
 #include <utility>
 #include <vector>
+#include "engine/core/pattern_features.h"
 
 #include "engine/core/board.h"
 #include "engine/core/cell_features.h"

@@ -12,7 +12,8 @@ namespace flipstone {
 /// one of several heads. Slots that are images of each other share a row of the model's embedding.
 /// The LibTorch module, the ONNX graph and the integer evaluator all follow this description.
 struct PatternFeatures {
-  /// Its slot is `origin` plus the sum of the cells times the powers of 3, the first cell's being 1.
+  /// Its slot is `origin` plus the sum of the cells times the powers of 3, the first cell's
+  /// being 1.
   struct Pattern {
     std::vector<Move> cells;
     int32_t origin;

@@ -34,7 +34,10 @@ class Gomoku final : public Game {
  public:
   explicit Gomoku(Rules rules)
       : Game({"gomoku", rules.size, rules.exactly_five ? "standard" : "freestyle"},
-             {.baseline_depth = 4, .protocols = {"gomocup"}, .architectures = {"lines", "flat"}, .model = "gomoku"},
+             {.baseline_depth = 4,
+              .protocols = {"gomocup"},
+              .architectures = {"lines", "flat"},
+              .model = "gomoku"},
              square_symmetries(rules.size)),
         rules_(rules),
         features_(rules.size) {}

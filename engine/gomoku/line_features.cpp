@@ -45,7 +45,8 @@ std::vector<int64_t> LineFeatures::row_classes() const {
 Windows LineFeatures::windows() const {
   Windows windows(size_, {{1, 0}, {0, 1}, {1, 1}, {1, -1}}, -kReach, kReach);
   for (uint64_t nine = 0; nine < windows.table.size(); ++nine) {
-    if (centre_of(nine << 2) != Lines::kWall) windows.table[nine] = static_cast<int32_t>(row(nine << 2));
+    if (centre_of(nine << 2) != Lines::kWall)
+      windows.table[nine] = static_cast<int32_t>(row(nine << 2));
   }
   return windows;
 }

@@ -63,15 +63,18 @@ class HeadRunner {
 
   /// The vectors of outputs from `out` on share each input's broadcast.
   template <size_t kVectors>
-  static HWY_INLINE void multiply_part(const Head::Layer& layer, const int32_t* inputs, size_t out, int64_t* sums) {
+  static HWY_INLINE void multiply_part(const Head::Layer& layer, const int32_t* inputs, size_t out,
+                                       int64_t* sums) {
     const hn::Repartition<int32_t, Wide> narrow;
     hn::Vec<Wide> parts[kVectors];  // NOLINT(*-avoid-c-arrays)
-    for (size_t k = 0; k < kVectors; ++k) parts[k] = hn::Load(Wide(), &layer.biases[out + k * kLanes]);
+    for (size_t k = 0; k < kVectors; ++k)
+      parts[k] = hn::Load(Wide(), &layer.biases[out + k * kLanes]);
     for (size_t in = 0; in < layer.inputs; ++in) {
       const auto input = hn::Set(narrow, inputs[in]);
       const int64_t* row = &layer.weights[in * layer.outputs + out];
       for (size_t k = 0; k < kVectors; ++k)
-        parts[k] = hn::Add(parts[k], hn::MulEven(hn::BitCast(narrow, hn::Load(Wide(), row + k * kLanes)), input));
+        parts[k] = hn::Add(
+            parts[k], hn::MulEven(hn::BitCast(narrow, hn::Load(Wide(), row + k * kLanes)), input));
     }
     for (size_t k = 0; k < kVectors; ++k) hn::Store(parts[k], Wide(), sums + out + k * kLanes);
   }
@@ -88,7 +91,8 @@ class HeadRunner {
     }
 #else
     size_t out = 0;
-    for (; out + 4 * kLanes <= layer.outputs; out += 4 * kLanes) multiply_part<4>(layer, inputs, out, sums);
+    for (; out + 4 * kLanes <= layer.outputs; out += 4 * kLanes)
+      multiply_part<4>(layer, inputs, out, sums);
     for (; out < layer.outputs; out += kLanes) multiply_part<1>(layer, inputs, out, sums);
 #endif
   }

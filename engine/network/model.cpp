@@ -1,8 +1,8 @@
 #include "engine/network/model.h"
 
-#include <cmath>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <cmath>
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
@@ -80,7 +80,8 @@ Model decode_model(std::string_view bytes) {
   TensorFile file = decode_safetensors(bytes);
   // PyTorch's own tools leave the format out, or call it "pt".
   const auto format_of = file.metadata.find("format");
-  if (format_of == file.metadata.end() || format_of->second == "pt") return foreign_model(std::move(file.tensors));
+  if (format_of == file.metadata.end() || format_of->second == "pt")
+    return foreign_model(std::move(file.tensors));
   const auto take = [&](const char* key) {
     const auto entry = file.metadata.extract(key);
     if (!entry) throw Error("is not a flipstone model: its metadata has no \"{}\"", key);

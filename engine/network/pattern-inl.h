@@ -21,13 +21,15 @@ namespace flipstone::network::HWY_NAMESPACE {
 ///
 /// kChannels and kNeurons promise the widths, which unrolls every loop; 0 is any.
 template <size_t kChannels, size_t kNeurons, size_t kFeatures>
-HWY_INLINE int pattern_logit(const PatternNetwork& network, const std::array<int32_t, kFeatures>& origins,
-                             const int16_t* offsets, int head_index) {
+HWY_INLINE int pattern_logit(const PatternNetwork& network,
+                             const std::array<int32_t, kFeatures>& origins, const int16_t* offsets,
+                             int head_index) {
   const size_t channels = kChannels > 0 ? kChannels : network.channels;
   const size_t neurons = kNeurons > 0 ? kNeurons : network.neurons;
   const PatternNetwork::Head& head = network.heads[head_index];
   const auto row = [&, table = network.embeddings.data()](size_t feature) {
-    return table + origins[feature] * channels + offsets[feature] * static_cast<ptrdiff_t>(channels);
+    return table + origins[feature] * channels +
+           offsets[feature] * static_cast<ptrdiff_t>(channels);
   };
   alignas(64) std::array<int16_t, PatternNetwork::kMaxWidth> active;
   int32_t logit = head.output_bias;
@@ -35,7 +37,8 @@ HWY_INLINE int pattern_logit(const PatternNetwork& network, const std::array<int
 #if FLIPSTONE_SCALAR
   std::fill_n(active.begin(), channels, int16_t{0});
   for (size_t feature = 0; feature < kFeatures; ++feature) {
-    for (size_t i = 0; i < channels; ++i) active[i] = static_cast<int16_t>(active[i] + row(feature)[i]);
+    for (size_t i = 0; i < channels; ++i)
+      active[i] = static_cast<int16_t>(active[i] + row(feature)[i]);
   }
   for (size_t neuron = 0; neuron < neurons; ++neuron) {
     int32_t sum = head.biases[neuron];
@@ -70,9 +73,11 @@ HWY_INLINE int pattern_logit(const PatternNetwork& network, const std::array<int
       int32_t pair = 0;
       std::memcpy(&pair, &active[i], sizeof(pair));
       sum = hn::ReorderWidenMulAccumulate(wide, hn::BitCast(narrow, hn::Set(wide, pair)),
-                                          hn::Load(narrow, &head.weights[i * neurons + 2 * neuron]), sum, unused);
+                                          hn::Load(narrow, &head.weights[i * neurons + 2 * neuron]),
+                                          sum, unused);
     }
-    const auto activation = hn::ShiftRight<PatternNetwork::kActivationShift>(hn::Max(sum, hn::Zero(wide)));
+    const auto activation =
+        hn::ShiftRight<PatternNetwork::kActivationShift>(hn::Max(sum, hn::Zero(wide)));
     total = hn::Add(total, hn::Mul(activation, hn::Load(wide, &head.signs[neuron])));
   }
   logit += sum_of_lanes(wide, total);

@@ -40,7 +40,8 @@ std::vector<double> channel_scales(const Tensor& table, const PatternFeatures& f
     }
   }
   std::vector<double> scales(channels);
-  for (size_t i = 0; i < channels; ++i) scales[i] = kMaxActivation / std::max({highs[i], -lows[i], 1.0});
+  for (size_t i = 0; i < channels; ++i)
+    scales[i] = kMaxActivation / std::max({highs[i], -lows[i], 1.0});
   return scales;
 }
 
@@ -55,7 +56,8 @@ PatternNetwork::Head quantise_head(std::span<const float> weights, std::span<con
   for (size_t neuron = 0; neuron < biases.size(); ++neuron) {
     double up = std::abs(double{outputs[neuron]} * biases[neuron]);
     double down = up;
-    for (size_t i = 0; i < channels; ++i) (weight(neuron, i) > 0 ? up : down) += kMaxActivation * std::abs(weight(neuron, i));
+    for (size_t i = 0; i < channels; ++i)
+      (weight(neuron, i) > 0 ? up : down) += kMaxActivation * std::abs(weight(neuron, i));
     bound = std::max({bound, up, down});
   }
   // Under 2^30 also keeps each weight, which meets activations of nearly 2^15, within 16 bits.
@@ -64,14 +66,20 @@ PatternNetwork::Head quantise_head(std::span<const float> weights, std::span<con
   while (bits >= kLeastBits && std::ldexp(bound, bits) > 0x1.Ep29) --bits;
   if (bits < kLeastBits) throw Error("has weights too large for integer inference");
 
-  const auto fixed = [&](double real) { return static_cast<int32_t>(std::round(std::ldexp(real, bits))); };
-  PatternNetwork::Head head{AlignedVector<int16_t>(weights.size()), {}, {},
-                            fixed(output_bias) >> PatternNetwork::kActivationShift, bits - kLeastBits};
+  const auto fixed = [&](double real) {
+    return static_cast<int32_t>(std::round(std::ldexp(real, bits)));
+  };
+  PatternNetwork::Head head{AlignedVector<int16_t>(weights.size()),
+                            {},
+                            {},
+                            fixed(output_bias) >> PatternNetwork::kActivationShift,
+                            bits - kLeastBits};
   for (size_t neuron = 0; neuron < biases.size(); ++neuron) {
     head.biases.push_back(fixed(std::abs(double{outputs[neuron]}) * biases[neuron]));
     head.signs.push_back(outputs[neuron] < 0 ? -1 : 1);
     for (size_t i = 0; i < channels; ++i)
-      head.weights[(i / 2 * biases.size() + neuron) * 2 + i % 2] = static_cast<int16_t>(fixed(weight(neuron, i)));
+      head.weights[(i / 2 * biases.size() + neuron) * 2 + i % 2] =
+          static_cast<int16_t>(fixed(weight(neuron, i)));
   }
   return head;
 }
@@ -110,7 +118,8 @@ PatternNetwork::PatternNetwork(const Model& model, const PatternFeatures& featur
       const size_t size = tensor.values.size() / count;
       return std::span(tensor.values).subspan(head * size, size);
     };
-    heads.push_back(quantise_head(part(weight), part(bias), part(output), output_bias.values[head], scales));
+    heads.push_back(
+        quantise_head(part(weight), part(bias), part(output), output_bias.values[head], scales));
   }
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/core/pattern_features.h"
 #include "engine/core/aligned.h"
+#include "engine/core/pattern_features.h"
 #include "engine/network/model.h"
 
 namespace flipstone::network {

@@ -22,7 +22,8 @@ std::unique_ptr<search::Walker> table_walker(search::Shared& shared) {
 std::unique_ptr<search::Walker> flat_walker(search::Shared& shared, const Spreads* spreads,
                                             const network::FlatNetwork& network) {
   if (const double share = shared.options.blend; share > 0) {
-    return std::make_unique<AlphaBeta<Tree<BlendJudge<FlatJudge<false>>>>>(shared, spreads, network, share);
+    return std::make_unique<AlphaBeta<Tree<BlendJudge<FlatJudge<false>>>>>(shared, spreads, network,
+                                                                           share);
   }
   if (network.is_one_block())
     return std::make_unique<AlphaBeta<Tree<FlatJudge<true>>>>(shared, spreads, network);
@@ -39,10 +40,10 @@ namespace {
 HWY_EXPORT(table_walker);
 HWY_EXPORT(flat_walker);
 
-
 class TableEvaluator final : public search::Evaluator {
  public:
-  std::unique_ptr<search::Solver> make_solver(search::Shared& shared, search::Walker& walker) const override {
+  std::unique_ptr<search::Solver> make_solver(search::Shared& shared,
+                                              search::Walker& walker) const override {
     constexpr int kPointsThatADiscIsWorth = 10;
     return reversi::make_solver(shared, walker, kPointsThatADiscIsWorth);
   }
@@ -55,8 +56,6 @@ class TableEvaluator final : public search::Evaluator {
 class FlatEvaluator final : public NetworkEvaluator {
  public:
   explicit FlatEvaluator(const network::Model& model) : network_(model, 64) {}
-
-  
 
   std::unique_ptr<search::Walker> make_walker(search::Shared& shared) const override {
     return HWY_DYNAMIC_DISPATCH(flat_walker)(shared, spreads(shared.options), network_);

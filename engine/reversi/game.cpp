@@ -1,6 +1,6 @@
 #include "engine/reversi/game.h"
-#include "engine/reversi/patterns.h"
 #include "engine/reversi/network_evaluator.h"
+#include "engine/reversi/patterns.h"
 
 #include <cmath>
 
@@ -21,7 +21,8 @@ class Reversi final : public Game {
               .architectures = {"flat", "patterns"},
               .margin_scale = kMarginScale,
               .exact = 8,
-              .blends = true, .model = "reversi-pattern"},
+              .blends = true,
+              .model = "reversi-pattern"},
              square_symmetries(8)) {}
 
   std::unique_ptr<Board> start() const override {
@@ -60,7 +61,9 @@ class Reversi final : public Game {
   std::shared_ptr<const search::Evaluator> baseline() const override { return make_baseline(); }
 
   std::shared_ptr<const search::Evaluator> evaluator(const network::Model& model) const override {
-    const size_t kind = at_place("architecture", [&] { return io::parse_choice(model.architecture, defaults().architectures); });
+    const size_t kind = at_place("architecture", [&] {
+      return io::parse_choice(model.architecture, defaults().architectures);
+    });
     return kind == 0 ? make_flat_network(model) : make_pattern_network(model);
   }
 

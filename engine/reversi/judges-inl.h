@@ -81,7 +81,7 @@ class FlatJudge : public LogitScores {
 template <Judge Network>
 class BlendJudge : public Network {
  public:
- BlendJudge(const auto& network, double share) : Network(network), share_(share) {}
+  BlendJudge(const auto& network, double share) : Network(network), share_(share) {}
 
   int evaluate(Discs discs) {
     const double value = search::logit_score(Network::evaluate(discs)).value;

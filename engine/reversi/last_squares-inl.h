@@ -61,13 +61,20 @@ class LastSquares {
   int solve_any(Discs discs, int alpha) {
     const Bits odd = odd_quadrants(discs.empty());
     switch (std::popcount(discs.empty())) {
-      case 0: return discs.margin();
-      case 1: return one(discs, first_square(discs.empty()));
-      case 2: return two(discs, alpha);
-      case 3: return solve<3>(discs, alpha, odd);
-      case 4: return solve<4>(discs, alpha, odd);
-      case 5: return solve<5>(discs, alpha, odd);
-      default: return solve<kMost>(discs, alpha, odd);
+      case 0:
+        return discs.margin();
+      case 1:
+        return one(discs, first_square(discs.empty()));
+      case 2:
+        return two(discs, alpha);
+      case 3:
+        return solve<3>(discs, alpha, odd);
+      case 4:
+        return solve<4>(discs, alpha, odd);
+      case 5:
+        return solve<5>(discs, alpha, odd);
+      default:
+        return solve<kMost>(discs, alpha, odd);
     }
   }
 
@@ -79,7 +86,8 @@ class LastSquares {
     const int lead = 2 * std::popcount(discs.own) - 63;
     const int own = std::popcount(flips_of(discs, square));
     const int other = std::popcount(flips_of(discs.after_pass(), square));
-    const int without = lead - 2 * other - 1 + 2 * (static_cast<int>(other == 0) & static_cast<int>(lead > 0));
+    const int without =
+        lead - 2 * other - 1 + 2 * (static_cast<int>(other == 0) & static_cast<int>(lead > 0));
     const int has_move = -static_cast<int>(own != 0);
     return ((lead + 2 * own + 1) & has_move) | (without & ~has_move);
   }

@@ -95,7 +95,8 @@ HWY_INLINE Bits flips_of(Discs discs, int square) {
   const Lines up = hn::Load(tag, kRays[square].data());
   const Lines stops = hn::AndNot(other, up);
   const Lines below_stop = stops + hn::Set(tag, ~Bits{0});
-  const Lines turned_up = hn::IfThenZeroElse(hn::AndNot(below_stop, stops & own) == zero, hn::AndNot(stops, below_stop & up));
+  const Lines turned_up = hn::IfThenZeroElse(hn::AndNot(below_stop, stops & own) == zero,
+                                             hn::AndNot(stops, below_stop & up));
 
   // Downwards it is the highest, which casts a shadow over the rest of the ray.
   const Lines step = hn::LoadU(tag, kSteps.data());

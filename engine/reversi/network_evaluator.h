@@ -15,7 +15,8 @@ class NetworkEvaluator : public search::Evaluator {
  public:
   bool can_blend() const final { return true; }
 
-  std::unique_ptr<search::Solver> make_solver(search::Shared& shared, search::Walker& walker) const final {
+  std::unique_ptr<search::Solver> make_solver(search::Shared& shared,
+                                              search::Walker& walker) const final {
     const int unit = shared.options.blend > 0 ? search::kMaxLogit : search::kLogitUnit;
     return reversi::make_solver(shared, walker, unit / kMarginScale);
   }
@@ -23,7 +24,8 @@ class NetworkEvaluator : public search::Evaluator {
  protected:
   /// Null for a search that prunes nothing. They are measured when first needed.
   const Spreads* spreads(const search::Options& options) const {
-    const bool shallow = options.limits.depth > 0 && options.limits.depth < search::kLeastPrunedDepth;
+    const bool shallow =
+        options.limits.depth > 0 && options.limits.depth < search::kLeastPrunedDepth;
     if (options.mode != search::Mode::kFull || shallow || options.blend > 0) return nullptr;
     std::call_once(measured_, [this] { spreads_ = measure_spreads(*this); });
     return &spreads_;

@@ -18,7 +18,8 @@ std::unique_ptr<search::Walker> pattern_walker(search::Shared& shared, const Spr
                                                const network::PatternNetwork& network) {
   using search::HWY_NAMESPACE::AlphaBeta;
   if (const double share = shared.options.blend; share > 0)
-    return std::make_unique<AlphaBeta<Tree<BlendJudge<PatternJudge<0, 0>>>>>(shared, spreads, network, share);
+    return std::make_unique<AlphaBeta<Tree<BlendJudge<PatternJudge<0, 0>>>>>(shared, spreads,
+                                                                             network, share);
   if (network.channels == 32 && network.neurons == 16)
     return std::make_unique<AlphaBeta<Tree<PatternJudge<32, 16>>>>(shared, spreads, network);
   return std::make_unique<AlphaBeta<Tree<PatternJudge<0, 0>>>>(shared, spreads, network);

@@ -29,7 +29,8 @@ class PatternJudge : public LogitScores {
     for (const Bits side : {discs.other, discs.own}) {
       for (int16_t& index : top_->offsets) index = static_cast<int16_t>(-index);
       for (Bits rest = side; rest != 0; rest &= rest - 1) {
-        for (size_t i = 0; i < kWidth; i += kLanes) store(hn::Add(load(top_->offsets, i), load(powers(rest), i)), top_, i);
+        for (size_t i = 0; i < kWidth; i += kLanes)
+          store(hn::Add(load(top_->offsets, i), load(powers(rest), i)), top_, i);
       }
     }
   }
@@ -40,7 +41,8 @@ class PatternJudge : public LogitScores {
     // As for a flat network, a few flips are added without asking whether there are that many.
     do {
       for (int flip = 0; flip < 4; ++flip, flips &= flips - 1) {
-        for (size_t i = 0; i < kWidth; i += kLanes) turned[i / kLanes] = hn::Sub(turned[i / kLanes], load(powers(flips), i));
+        for (size_t i = 0; i < kWidth; i += kLanes)
+          turned[i / kLanes] = hn::Sub(turned[i / kLanes], load(powers(flips), i));
       }
     } while (flips != 0);
     for (size_t i = 0; i < kWidth; i += kLanes) {
@@ -60,9 +62,11 @@ class PatternJudge : public LogitScores {
   HWY_NOINLINE int evaluate(Discs discs) {
     const int count = std::popcount(~discs.empty());
     top_->offsets[kPatternCount] = static_cast<int16_t>(std::popcount(moves_of(discs)));
-    top_->offsets[kPatternCount + 1] = static_cast<int16_t>(std::popcount(moves_of(discs.after_pass())));
+    top_->offsets[kPatternCount + 1] =
+        static_cast<int16_t>(std::popcount(moves_of(discs.after_pass())));
     top_->offsets[kPatternCount + 2] = static_cast<int16_t>(count);
-    return network::HWY_NAMESPACE::pattern_logit<kChannels, kNeurons>(network_, kLayout.origins, top_->offsets.data(), head_of(count));
+    return network::HWY_NAMESPACE::pattern_logit<kChannels, kNeurons>(
+        network_, kLayout.origins, top_->offsets.data(), head_of(count));
   }
 
  private:
@@ -76,10 +80,16 @@ class PatternJudge : public LogitScores {
     std::array<int16_t, 64> offsets;
   };
 
-  static HWY_INLINE const auto& powers(Bits squares) { return kLayout.powers[std::countr_zero(squares)]; }
+  static HWY_INLINE const auto& powers(Bits squares) {
+    return kLayout.powers[std::countr_zero(squares)];
+  }
   template <size_t kSize>
-  static HWY_INLINE Vector load(const std::array<int16_t, kSize>& from, size_t at) { return hn::Load(Tag(), &from[at]); }
-  static HWY_INLINE void store(Vector vector, Ply* to, size_t at) { hn::Store(vector, Tag(), &to->offsets[at]); }
+  static HWY_INLINE Vector load(const std::array<int16_t, kSize>& from, size_t at) {
+    return hn::Load(Tag(), &from[at]);
+  }
+  static HWY_INLINE void store(Vector vector, Ply* to, size_t at) {
+    hn::Store(vector, Tag(), &to->offsets[at]);
+  }
 
   const network::PatternNetwork& network_;
   std::array<Ply, kMaxPlies + 1> stack_{};

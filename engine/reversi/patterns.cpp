@@ -27,7 +27,8 @@ class ReversiPatterns final : public PatternFeatures {
       const std::string_view shape = kShapes[kLayout.shapes[i]];
       Pattern& pattern = patterns.emplace_back(Pattern{{}, kLayout.origins[i]});
       for (size_t cell = 0; cell < shape.size() / 2; ++cell)
-        pattern.cells.push_back(static_cast<Move>(shape_square(shape, cell, kLayout.symmetries[i])));
+        pattern.cells.push_back(
+            static_cast<Move>(shape_square(shape, cell, kLayout.symmetries[i])));
       const int count = power_of_three(pattern.cells.size());
       ranges.push_back({pattern.origin - count / 2, count});
     }
@@ -77,7 +78,8 @@ class ReversiPatterns final : public PatternFeatures {
     for (int index = 0; index < power_of_three(mirror.size()); ++index) {
       int image = 0;
       int rest = index;
-      for (size_t cell = 0; cell < mirror.size(); ++cell, rest /= 3) image += rest % 3 * power_of_three(mirror[cell]);
+      for (size_t cell = 0; cell < mirror.size(); ++cell, rest /= 3)
+        image += rest % 3 * power_of_three(mirror[cell]);
       const int32_t row = image < index ? row_of_slot[first + image] : row_count++;
       row_of_slot.push_back(row);
     }

@@ -11,10 +11,17 @@ namespace flipstone::reversi {
 
 /// One place of each shape. The others are its turns and mirrorings. These decide the meaning of
 /// every stored pattern network.
-inline constexpr std::array<std::string_view, 11> kShapes = {
-    "a1b1c1d1e1f1g1h1b2g2", "a1b1c1d1e1a2b2c2d2e2", "a1b1c1a2b2c2a3b3c3", "a2b2c2d2e2f2g2h2",
-    "a3b3c3d3e3f3g3h3",     "a4b4c4d4e4f4g4h4",     "a1b2c3d4e5f6g7h8",   "b1c2d3e4f5g6h7",
-    "c1d2e3f4g5h6",         "d1e2f3g4h5",           "e1f2g3h4"};
+inline constexpr std::array<std::string_view, 11> kShapes = {"a1b1c1d1e1f1g1h1b2g2",
+                                                             "a1b1c1d1e1a2b2c2d2e2",
+                                                             "a1b1c1a2b2c2a3b3c3",
+                                                             "a2b2c2d2e2f2g2h2",
+                                                             "a3b3c3d3e3f3g3h3",
+                                                             "a4b4c4d4e4f4g4h4",
+                                                             "a1b2c3d4e5f6g7h8",
+                                                             "b1c2d3e4f5g6h7",
+                                                             "c1d2e3f4g5h6",
+                                                             "d1e2f3g4h5",
+                                                             "e1f2g3h4"};
 
 inline constexpr size_t kPatternCount = 46;
 /// Those, both sides' moves and the number of discs.
@@ -32,7 +39,9 @@ constexpr int shape_square(std::string_view shape, size_t index, int symmetry) {
   return (symmetry & 4) != 0 ? 8 * x + y : 8 * y + x;
 }
 
-constexpr int power_of_three(size_t exponent) { return exponent == 0 ? 1 : 3 * power_of_three(exponent - 1); }
+constexpr int power_of_three(size_t exponent) {
+  return exponent == 0 ? 1 : 3 * power_of_three(exponent - 1);
+}
 
 /// With cells of -1, 0 and +1, a pattern's index only changes sign with the side to move, and a
 /// move changes it by a sum of rows, as it does a flat network's first layer.
@@ -60,7 +69,8 @@ inline constexpr PatternLayout kLayout = [] {
       for (size_t i = 0; i < length; ++i) squares |= bit(shape_square(kShapes[shape], i, symmetry));
       if (std::ranges::count(taken, squares) > 0) continue;
       for (size_t i = 0; i < length; ++i)
-        layout.powers[shape_square(kShapes[shape], i, symmetry)][count] = static_cast<int16_t>(power_of_three(i));
+        layout.powers[shape_square(kShapes[shape], i, symmetry)][count] =
+            static_cast<int16_t>(power_of_three(i));
       layout.origins[count] = layout.slot_count + power_of_three(length) / 2;
       layout.shapes[count] = static_cast<uint8_t>(shape);
       layout.symmetries[count] = static_cast<uint8_t>(symmetry);
@@ -68,7 +78,8 @@ inline constexpr PatternLayout kLayout = [] {
     }
     layout.slot_count += power_of_three(length);
   }
-  for (; count < kFeatureCount; layout.slot_count += kCountSlots) layout.origins[count++] = layout.slot_count;
+  for (; count < kFeatureCount; layout.slot_count += kCountSlots)
+    layout.origins[count++] = layout.slot_count;
   return layout;
 }();
 

@@ -19,7 +19,10 @@ namespace flipstone::reversi::HWY_NAMESPACE {
 class EndgameSolver final : public search::Solver {
  public:
   EndgameSolver(search::Shared& shared, search::Walker& guide, int disc_score)
-      : budget_(shared.budget), guide_(guide), disc_score_(disc_score), max_bytes_(shared.options.max_bytes) {}
+      : budget_(shared.budget),
+        guide_(guide),
+        disc_score_(disc_score),
+        max_bytes_(shared.options.max_bytes) {}
 
   void clear() override { table_.clear(); }
 
@@ -29,7 +32,9 @@ class EndgameSolver final : public search::Solver {
   }
 
   int reach(int depth) const override { return std::min(2 * depth, depth + 6); }
-  int ordering_depth() const override { return std::clamp(std::popcount(root_.empty()) - 11, 1, 12); }
+  int ordering_depth() const override {
+    return std::clamp(std::popcount(root_.empty()) - 11, 1, 12);
+  }
 
   int solve_move(Move move, int expected, int alpha, int beta) override {
     table_.fit(std::popcount(root_.empty()), max_bytes_);
@@ -54,8 +59,9 @@ class EndgameSolver final : public search::Solver {
       std::vector<Move> moves = position.legal_moves();
       const Move hint = table_.find(SolverTable::key_of(position.discs())).move;
       std::ranges::stable_partition(moves, [&](Move reply) { return reply == hint; });
-      const auto keeps_score = std::ranges::find_if(
-          moves, [&](Move reply) { return probe(after(position.discs(), reply), margin) <= margin; });
+      const auto keeps_score = std::ranges::find_if(moves, [&](Move reply) {
+        return probe(after(position.discs(), reply), margin) <= margin;
+      });
       if (budget_.spent()) break;
       line.push_back(*keeps_score);
       position.play(*keeps_score);
@@ -88,8 +94,9 @@ class EndgameSolver final : public search::Solver {
 
   int probe(Discs discs, int alpha) {
     const int empty = std::popcount(discs.empty());
-    const int score = empty > LastSquares::kMost ? probe_sorted(discs, moves_of(discs), alpha, empty)
-                                                 : last_.solve_any(discs, alpha);
+    const int score = empty > LastSquares::kMost
+                          ? probe_sorted(discs, moves_of(discs), alpha, empty)
+                          : last_.solve_any(discs, alpha);
     budget_.count(1 + last_.take_nodes());
     return score;
   }
@@ -97,7 +104,8 @@ class EndgameSolver final : public search::Solver {
   HWY_NOINLINE int probe_sorted(Discs discs, Bits moves, int alpha, int empty) {
     if (moves == 0) [[unlikely]] {
       const Bits replies = moves_of(discs.after_pass());
-      return replies == 0 ? discs.margin() : -probe_sorted(discs.after_pass(), replies, -alpha - 1, empty);
+      return replies == 0 ? discs.margin()
+                          : -probe_sorted(discs.after_pass(), replies, -alpha - 1, empty);
     }
     // The other side's stable discs cap the margin. It takes many of them to matter.
     if (alpha >= 2 * empty && alpha >= 64 - 2 * std::popcount(discs.other)) {
@@ -105,7 +113,8 @@ class EndgameSolver final : public search::Solver {
       if (most <= alpha) return most;
     }
     std::array<Child, 64> children;
-    if (empty < kTabled) return try_children(list(discs, moves, children.data()), alpha, empty).score;
+    if (empty < kTabled)
+      return try_children(list(discs, moves, children.data()), alpha, empty).score;
 
     budget_.count(last_.take_nodes());
     if (budget_.spent()) return 0;
@@ -119,7 +128,8 @@ class EndgameSolver final : public search::Solver {
     Best best = empty >= kLookedUp ? look_up(listed, alpha) : Best();
     if (best.score <= alpha) {
       if (empty >= kGuided && listed.size() > 1) ask_guide(discs, listed, alpha, empty);
-      for (Child& child : listed) child.cost = child.square == entry.move ? -search::kInfinity : child.cost;
+      for (Child& child : listed)
+        child.cost = child.square == entry.move ? -search::kInfinity : child.cost;
       best = try_children(listed, alpha, empty);
     }
     if (budget_.spent()) return 0;
@@ -142,7 +152,8 @@ class EndgameSolver final : public search::Solver {
       const Bits replies = moves_of(next);
       const auto is_in = [&](Bits squares) { return static_cast<int>(squares >> square & 1); };
       const int cost = 8 * (std::popcount(replies) + std::popcount(replies & kCorners)) +
-                       std::popcount(around(next.other) & next.empty()) - 6 * is_in(kCorners) + is_in(kBesideCorners) - 3 * is_in(odd);
+                       std::popcount(around(next.other) & next.empty()) - 6 * is_in(kCorners) +
+                       is_in(kBesideCorners) - 3 * is_in(odd);
       *end++ = {next, replies, cost, square};
     }
     return {first, end};
@@ -171,7 +182,8 @@ class EndgameSolver final : public search::Solver {
     const int high = (alpha + kFar) * disc_score_;
     guide_.set_root(BoardOf<Position>(Position(discs, Color::kBlack)));
     for (Child& child : children) {
-      const int score = std::clamp(guide_.search_move(child.square, 0, depth, low, high), low, high);
+      const int score =
+          std::clamp(guide_.search_move(child.square, 0, depth, low, high), low, high);
       child.cost -= 2 * score / disc_score_ * (depth > 1 ? 2 : 1);
     }
   }
@@ -180,12 +192,14 @@ class EndgameSolver final : public search::Solver {
     Best best;
     for (size_t left = children.size(); left > 0 && best.score <= alpha;) {
       int cheapest = children[0].cost * 64;
-      for (size_t i = 1; i < left; ++i) cheapest = std::min(cheapest, children[i].cost * 64 + static_cast<int>(i));
+      for (size_t i = 1; i < left; ++i)
+        cheapest = std::min(cheapest, children[i].cost * 64 + static_cast<int>(i));
       const Child child = std::exchange(children[cheapest & 63], children[--left]);
       budget_.count();
       const int score = empty - 1 > LastSquares::kMost
                             ? -probe_sorted(child.discs, child.replies, -alpha - 1, empty - 1)
-                            : -last_.solve<LastSquares::kMost>(child.discs, -alpha - 1, odd_quadrants(child.discs.empty()));
+                            : -last_.solve<LastSquares::kMost>(child.discs, -alpha - 1,
+                                                               odd_quadrants(child.discs.empty()));
       if (score > best.score) best = {score, child.square};
     }
     return best;
@@ -200,7 +214,8 @@ class EndgameSolver final : public search::Solver {
   Discs root_;
 };
 
-std::unique_ptr<search::Solver> new_solver(search::Shared& shared, search::Walker& guide, int disc_score) {
+std::unique_ptr<search::Solver> new_solver(search::Shared& shared, search::Walker& guide,
+                                           int disc_score) {
   return std::make_unique<EndgameSolver>(shared, guide, disc_score);
 }
 
@@ -215,7 +230,8 @@ HWY_EXPORT(new_solver);
 
 }  // namespace
 
-std::unique_ptr<search::Solver> make_solver(search::Shared& shared, search::Walker& guide, int disc_score) {
+std::unique_ptr<search::Solver> make_solver(search::Shared& shared, search::Walker& guide,
+                                            int disc_score) {
   return HWY_DYNAMIC_DISPATCH(new_solver)(shared, guide, disc_score);
 }
 

@@ -70,7 +70,7 @@ template <Judge J>
 class Tree {
  public:
   static constexpr int kTableDepth = 3;
- int experiment = 0;
+  int experiment = 0;
 
   /// Gives the hint, and then the rest: by their evaluations if the depth is worth that.
   class Picker {
@@ -103,7 +103,8 @@ class Tree {
         int key = score == search::kUnknown ? score : -score;
         if (const int spread = tree_.spread(0); spread > 0 && (tree_.experiment & 8) != 0) {
           const Discs discs = tree_.top_->discs;
-          key -= spread * std::popcount(moves_of(discs.after(square, flips_of(discs, square)))) * (tree_.experiment >> 16 & 15) / 16;
+          key -= spread * std::popcount(moves_of(discs.after(square, flips_of(discs, square)))) *
+                 (tree_.experiment >> 16 & 15) / 16;
         }
         keys_[count++] = key * 64 + square;
       }
@@ -119,8 +120,9 @@ class Tree {
   };
 
   /// Without `spreads`, nothing is pruned.
- template <class... Args>
- explicit Tree(const Spreads* spreads, Args&&... args) : spreads_(spreads), judge_(std::forward<Args>(args)...) {}
+  template <class... Args>
+  explicit Tree(const Spreads* spreads, Args&&... args)
+      : spreads_(spreads), judge_(std::forward<Args>(args)...) {}
   Tree(const Tree&) = delete;
   Tree& operator=(const Tree&) = delete;
 

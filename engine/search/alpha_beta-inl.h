@@ -29,9 +29,11 @@ class AlphaBeta final : public Walker {
         budget_(shared.budget),
         plain_(shared.options.mode == Mode::kPlain) {
     killers_.fill(kNoMove);
- x_ = shared.options.experiment; if constexpr (CalibratedTree<T>) tree_.experiment = x_; }
+    x_ = shared.options.experiment;
+    if constexpr (CalibratedTree<T>) tree_.experiment = x_;
+  }
 
- void clear() override { killers_.fill(kNoMove); }
+  void clear() override { killers_.fill(kNoMove); }
   void set_root(const Board& board) override { tree_.set_root(board); }
 
   void root_moves(std::vector<Move>& moves) override {
@@ -46,16 +48,17 @@ class AlphaBeta final : public Walker {
 
   int search_move(Move move, int rank, int depth, int alpha, int beta) override {
     prunes_ = !plain_ && depth >= kLeastPrunedDepth;
- int reduction = 0;
- if constexpr (SelectiveTree<T>) {
- if (rank > 0) reduction = tree_.reduction(rank, 0, depth + kRootWidening, alpha);
+    int reduction = 0;
+    if constexpr (SelectiveTree<T>) {
+      if (rank > 0) reduction = tree_.reduction(rank, 0, depth + kRootWidening, alpha);
       if (reduction == kSkip) return -kInfinity;
     }
     return try_move(move, rank, reduction, move == kPass ? depth + 1 : depth, 0, alpha, beta);
   }
 
   int window(int depth) const override {
-    if constexpr (CalibratedTree<T>) return depth >= kLeastPrunedDepth && (x_ & 1) != 0 ? tree_.spread(depth) / 2 : 0;
+    if constexpr (CalibratedTree<T>)
+      return depth >= kLeastPrunedDepth && (x_ & 1) != 0 ? tree_.spread(depth) / 2 : 0;
     return 0;
   }
 
@@ -177,7 +180,7 @@ class AlphaBeta final : public Walker {
     const uint64_t key = tabled ? tree_.hash() : 0;
     Move hint = killers_[ply];
     const Table::Entry* entry = tabled ? table_.find(key) : nullptr;
- if (entry != nullptr) {
+    if (entry != nullptr) {
       const bool deep_enough = plain_ ? entry->depth == depth : entry->depth >= depth;
       if (deep_enough && beta - alpha == 1 && entry->decides(alpha, beta)) return entry->score;
       hint = entry->move;
@@ -220,8 +223,10 @@ class AlphaBeta final : public Walker {
     if (depth < 4) return kUnknown;
     const int shallow = depth < 6 ? depth - 3 : depth / 4 * 2 + depth % 2;
     const int margin = spread * (x_ >> 4 & 15) / 4;
-    if (score >= beta && search(shallow, ply, beta + margin - 1, beta + margin) >= beta + margin) return beta;
-    if (score < beta && search(shallow, ply, beta - margin - 1, beta - margin) < beta - margin) return beta - 1;
+    if (score >= beta && search(shallow, ply, beta + margin - 1, beta + margin) >= beta + margin)
+      return beta;
+    if (score < beta && search(shallow, ply, beta - margin - 1, beta - margin) < beta - margin)
+      return beta - 1;
     lengths_[ply] = 0;
     return kUnknown;
   }
@@ -269,8 +274,8 @@ class AlphaBeta final : public Walker {
   Budget& budget_;
   bool plain_;
   /// Whether this iteration is deep enough for cut_probably().
- bool prunes_ = false;
- int x_ = 0;
+  bool prunes_ = false;
+  int x_ = 0;
   /// For each ply, the move that last refuted a line there.
   std::array<Move, kMaxPly> killers_{};
   /// For each ply, the best line from there.

@@ -31,8 +31,8 @@ class Budget {
   }
 
   void count(uint64_t nodes = 1) {
- nodes_ += nodes;
- if (nodes_ >= next_check_) [[unlikely]] {
+    nodes_ += nodes;
+    if (nodes_ >= next_check_) [[unlikely]] {
       check();
     }
   }

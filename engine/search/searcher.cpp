@@ -93,7 +93,8 @@ Result Searcher::run(const Board& board, const Limits& limits, bool analysis) {
   }
 
   if (solving_depth <= max_depth) {
-    deepen(options.exact ? solver_->ordering_depth() : std::max(1, solving_depth - 1), limits, analysis, result);
+    deepen(options.exact ? solver_->ordering_depth() : std::max(1, solving_depth - 1), limits,
+           analysis, result);
     solve(options.exact ? 0 : limits.nodes, analysis, result);
   } else if (options.mode == Mode::kMcts) {
     return simulate(limits);
@@ -157,7 +158,8 @@ bool Searcher::iterate(int depth, bool analysis, Result& result) {
     const int to_beat = best.score - (plain && tried.move < best.move ? 1 : 0);
     const int alpha = analysis ? -kInfinity : to_beat;
     const int rank = analysis ? 0 : static_cast<int>(i);
-    tried.score = depth == kSolve ? solver_->solve_move(tried.move, tried.score, alpha, kInfinity) : search_root_move(tried, rank, depth, alpha);
+    tried.score = depth == kSolve ? solver_->solve_move(tried.move, tried.score, alpha, kInfinity)
+                                  : search_root_move(tried, rank, depth, alpha);
     whole = !shared_.budget.spent();
     if (!whole || tried.score <= to_beat) continue;
     best = tried;

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <algorithm>
-#include "engine/core/aligned.h"
 #include <bit>
 #include <cstdint>
 #include <vector>
+#include "engine/core/aligned.h"
 
 #include "engine/core/move.h"
 

@@ -50,8 +50,9 @@ concept PolicyTree = Tree<T> && requires(T tree, Move move) {
   { tree.policy(move) } -> std::same_as<int>;
 };
 
-/// A tree that knows how wrong its evaluator tends to be: spread(depth) is the typical distance from
-/// the node's evaluation to a search of depth 4, or 0 if a search of `depth` must not be pruned.
+/// A tree that knows how wrong its evaluator tends to be: spread(depth) is the typical distance
+/// from the node's evaluation to a search of depth 4, or 0 if a search of `depth` must not be
+/// pruned.
 template <class T>
 concept CalibratedTree = Tree<T> && requires(const T fixed, int number) {
   { fixed.spread(number) } -> std::same_as<int>;

@@ -93,7 +93,9 @@ class Evaluator {
   virtual std::unique_ptr<Walker> make_walker(Shared& shared) const = 0;
   virtual bool can_blend() const { return false; }
   /// Null for a game that has no solver. The solver may move the walker to other positions.
-  virtual std::unique_ptr<Solver> make_solver(Shared& /*shared*/, Walker& /*walker*/) const { return nullptr; }
+  virtual std::unique_ptr<Solver> make_solver(Shared& /*shared*/, Walker& /*walker*/) const {
+    return nullptr;
+  }
 };
 
 }  // namespace flipstone::search

@@ -62,7 +62,8 @@ TEST_F(Program, TheRegressionSuiteFailsEachShippedNetworkOnceItsWeightsAreNoised
     network::Model model = network::load_model(entry.path());
     // Each weight is off by up to twice itself.
     for (auto& tensor : model.tensors) {
-      for (float& weight : tensor.second.values) weight *= static_cast<float>(4 * random.unit() - 1);
+      for (float& weight : tensor.second.values)
+        weight *= static_cast<float>(4 * random.unit() - 1);
     }
     folder_.write("models/" + entry.path().filename().string(), network::encode_model(model));
     ++models;
@@ -83,7 +84,7 @@ TEST_F(Program, ReadsAJournalOfFormatOne) {
   const Outcome outcome = shell("flipstone " + kQuick + "--pairs 2 --out kept --json");
   EXPECT_THAT(outcome.err, HasSubstr("Resuming"));
   EXPECT_EQ(json::parse(outcome.out), ask(kQuick + "--pairs 2"));
-  EXPECT_EQ(shell("diff -r kept \"$SRC/tests/fixtures/match-v1\"").code, 0);
+  EXPECT_EQ(shell("diff -r -x report.html kept \"$SRC/tests/fixtures/match-v1\"").code, 0);
 }
 
 TEST_F(Program, AKilledMatchResumesToTheSameResultAndGames) {

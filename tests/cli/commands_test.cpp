@@ -2,10 +2,10 @@
 
 #include <cmath>
 
+#include "engine/core/notation.h"
 #include "io/text.h"
 #include "tests/cli/program.h"
 #include "tests/support/plain_reversi.h"
-#include "engine/core/notation.h"
 
 namespace flipstone::test {
 namespace {
@@ -176,7 +176,7 @@ TEST_F(Program, BadInputExitsWithTwoAndWritesNothing) {
 
 TEST_F(Program, EveryCommandHasHelpWithAnExample) {
   for (const std::string command : {"train", "selfplay", "fit", "arena", "analyze", "engine",
-                                    "export", "info", "perft", "bench", "solve", "tournament"}) {
+                                    "export", "info", "perft", "bench", "solve", "tournament", "play", "serve", "report", "completion"}) {
     const Outcome outcome = shell("flipstone " + command + " --help");
     EXPECT_EQ(outcome.code, 0);
     EXPECT_THAT(outcome.out, HasSubstr("flipstone " + command + " "));

@@ -14,7 +14,8 @@ const PatternFeatures& features() { return *reversi()->pattern_features(); }
 TEST(Patterns, FortySixOfThemCoverEverySquareAndPickTheSlotsThatTheyDescribe) {
   ASSERT_EQ(features().patterns.size(), 46U);
   std::set<Move> covered;
-  for (const auto& pattern : features().patterns) covered.insert(pattern.cells.begin(), pattern.cells.end());
+  for (const auto& pattern : features().patterns)
+    covered.insert(pattern.cells.begin(), pattern.cells.end());
   EXPECT_EQ(covered.size(), 64U);
 
   std::vector<int32_t> slots(features().ranges.size());
@@ -24,11 +25,13 @@ TEST(Patterns, FortySixOfThemCoverEverySquareAndPickTheSlotsThatTheyDescribe) {
     std::vector<int32_t> expected;
     for (const auto& pattern : features().patterns) {
       int index = 0;
-      for (size_t i = pattern.cells.size(); i-- > 0;) index = 3 * index + plain.cells[pattern.cells[i]];
+      for (size_t i = pattern.cells.size(); i-- > 0;)
+        index = 3 * index + plain.cells[pattern.cells[i]];
       expected.push_back(pattern.origin + index);
     }
     const auto stones = 64 - std::ranges::count(plain.cells, 0);
-    for (const auto count : {std::ssize(plain.moves()), std::ssize(plain.after(kPass).moves()), stones})
+    for (const auto count :
+         {std::ssize(plain.moves()), std::ssize(plain.after(kPass).moves()), stones})
       expected.push_back(features().ranges[expected.size()].first + static_cast<int32_t>(count));
     ASSERT_EQ(slots, expected);
     ASSERT_EQ(head, features().head_of_stones[stones]);
@@ -62,11 +65,15 @@ TEST(Stability, NoLaterMoveTurnsAStableDisc) {
     const std::vector<Cell> cells = cells_of(*reversi(), *board);
     std::array<reversi::Bits, 2> discs{};
     for (int square = 0; square < 64; ++square) {
-      if (cells[square] != 0) discs[(cells[square] > 0) == (board->to_move() == Color::kBlack) ? 0 : 1] |= reversi::bit(square);
+      if (cells[square] != 0)
+        discs[(cells[square] > 0) == (board->to_move() == Color::kBlack) ? 0 : 1] |=
+            reversi::bit(square);
     }
     for (size_t side = 0; side < 2; ++side) {
       ASSERT_EQ(stable[side] & ~discs[side], 0U) << board_text(*reversi(), *board);
-      stable[side] = board->over() ? 0 : stable[side] | reversi::stable_discs(discs[side], ~(discs[0] | discs[1]));
+      stable[side] =
+          board->over() ? 0
+                        : stable[side] | reversi::stable_discs(discs[side], ~(discs[0] | discs[1]));
       found += std::popcount(stable[side]);
     }
   }
@@ -74,19 +81,27 @@ TEST(Stability, NoLaterMoveTurnsAStableDisc) {
 }
 
 TEST(ReversiSolver, AgreesWithAPlainSearchToTheEndWhateverGuidesIt) {
-  search::Searcher plain(reversi()->evaluator(random_flat_model(*reversi(), {8}, 1)), {.limits = {.depth = 15}});
+  search::Searcher plain(reversi()->evaluator(random_flat_model(*reversi(), {8}, 1)),
+                         {.limits = {.depth = 15}});
   for (const auto& board : random_positions(*reversi(), 8, 4)) {
-    if (const auto empty = std::ranges::count(cells_of(*reversi(), *board), 0); empty != 11 && empty != 15) continue;
+    if (const auto empty = std::ranges::count(cells_of(*reversi(), *board), 0);
+        empty != 11 && empty != 15)
+      continue;
     const int margin = plain.search(*board).score.margin.value_or(0);
     on_every_instruction_set([&] {
-      for (const auto& guide : {reversi()->baseline(), reversi()->evaluator(random_flat_model(*reversi(), {128}, 2))})
-        ASSERT_EQ(search::Searcher(guide, {.limits = {.depth = 1}, .exact = 15}).search(*board).score.margin, margin);
+      for (const auto& guide :
+           {reversi()->baseline(), reversi()->evaluator(random_flat_model(*reversi(), {128}, 2))})
+        ASSERT_EQ(search::Searcher(guide, {.limits = {.depth = 1}, .exact = 15})
+                      .search(*board)
+                      .score.margin,
+                  margin);
     });
   }
 }
 
 TEST(FullSearch, PrunesMostNodesOfADeepSearchAndMostlyKeepsItsMove) {
-  const auto network = reversi()->evaluator(network::load_model(source_path("models/reversi-pattern.safetensors")));
+  const auto network =
+      reversi()->evaluator(network::load_model(source_path("models/reversi-pattern.safetensors")));
   search::Searcher plain(network, {.limits = {.depth = 9}});
   search::Searcher full(network, {.mode = search::Mode::kFull, .limits = {.depth = 9}});
   const auto boards = random_positions(*reversi(), 1, 5);

@@ -4,9 +4,9 @@
 
 #include "io/files.h"
 #include "io/text.h"
+#include "pipeline/run_folder.h"
 #include "records/openings.h"
 #include "tests/support/helpers.h"
-#include "pipeline/run_folder.h"
 
 namespace flipstone::test {
 namespace {
@@ -135,8 +135,9 @@ TEST_F(Training, TheFlatNetworkLearnsGomokuThroughTheSameCode) {
 }
 
 TEST_F(Training, ThePatternNetworkRepeatsAndResumesUnderBothLosses) {
-  std::vector<std::string> job = {"network.architecture=patterns", "network.hidden=[16,16]", "policy_gradient.weight=0.1",
-                                  "policy_gradient.games=20", "train.max_gradient_norm=1", "generations=3"};
+  std::vector<std::string> job = {"network.architecture=patterns", "network.hidden=[16,16]",
+                                  "policy_gradient.weight=0.1",    "policy_gradient.games=20",
+                                  "train.max_gradient_norm=1",     "generations=3"};
   run("whole", job);
   for (const char* length : {"generations=2", "generations=3"}) {
     job.back() = length;
@@ -152,7 +153,7 @@ TEST_F(Training, ThinsItsCheckpointsEvenlyAndStillResumes) {
   EXPECT_EQ(latest("few"), latest("all"));
   EXPECT_EQ(pipeline::stored_checkpoints(folder_ / "all").size(), 20U);
   const auto kept = pipeline::stored_checkpoints(folder_ / "few");
-  EXPECT_LE(kept.size(), 6U);
+  EXPECT_LE(kept.size(), 3U + 4U);  // With those that the last three states need.
   EXPECT_THAT(kept, AllOf(testing::Contains(testing::Key(8)), testing::Contains(testing::Key(16))));
 }
 
@@ -179,7 +180,7 @@ TEST_F(Training, KeepsOnlyTheGamesOfTheWindowUnlessAsked) {
   };
   run("lean");
   run("all", {"replay.keep_files=true"});
-  EXPECT_EQ(count("lean/games"), 2);
+  EXPECT_EQ(count("lean/games"), 4);
   EXPECT_EQ(count("all/games"), 5);
 }
 

@@ -285,7 +285,7 @@ TEST(PooledModule, HasThePolicyOfTheIntegerNetworkAndTheGradientOfFiniteDifferen
   for (auto& item : network->named_parameters()) {
     // Single floats are too coarse for differences, so this steps along the whole gradient.
     const torch::Tensor gradient = item.value().grad().to_dense();
- const auto length = gradient.norm().item<double>();
+    const auto length = gradient.norm().item<double>();
     const torch::Tensor step = gradient * (1e-3 / length);
     item.value().add_(step);
     const auto above = loss().item<double>();

@@ -7,7 +7,8 @@ namespace {
 
 torch::Tensor batch_of(const Game& game) {
   std::vector<Cell> cells;
-  for (const auto& board : random_positions(game, 3, 1)) std::ranges::copy(cells_of(game, *board), std::back_inserter(cells));
+  for (const auto& board : random_positions(game, 3, 1))
+    std::ranges::copy(cells_of(game, *board), std::back_inserter(cells));
   return train::view<Cell>(cells).view({-1, static_cast<int64_t>(game.cell_count())}).clone();
 }
 
@@ -19,7 +20,9 @@ void descend(train::Network& network, const torch::Tensor& boards) {
 }
 
 TEST(FusedOperations, HaveTheGradientsOfLibTorchsOwn) {
-  for (const network::Model& model : {random_pattern_model(32, 16, 1), network::load_model(source_path("models/gomoku.safetensors"))}) {
+  for (const network::Model& model :
+       {random_pattern_model(32, 16, 1),
+        network::load_model(source_path("models/gomoku.safetensors"))}) {
     const auto game = make_game(model.variant);
     const auto fused = train::make_module(*game, model);
     const auto plain = train::make_module(*game, model);
@@ -28,7 +31,10 @@ TEST(FusedOperations, HaveTheGradientsOfLibTorchsOwn) {
     descend(*plain, batch_of(*game));
     for (const auto& item : fused->named_parameters()) {
       const torch::Tensor expected = plain->named_parameters()[item.key()].grad().to_dense();
-      EXPECT_LT(((item.value().grad().to_dense() - expected).norm() / expected.norm()).item<double>(), 1e-3) << item.key();
+      EXPECT_LT(
+          ((item.value().grad().to_dense() - expected).norm() / expected.norm()).item<double>(),
+          1e-3)
+          << item.key();
     }
   }
 }

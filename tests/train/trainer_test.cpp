@@ -46,6 +46,13 @@ void expect_integers_match_floats(const network::Model& model) {
   EXPECT_LT(sum / static_cast<double>(boards.size()), 0.005);
 }
 
+TEST(Trainer, StopsAtALossThatIsNotFinite) {
+  network::Model model = random_flat_model(*reversi(), {16}, 1);
+  model.tensors["output.bias"].values[0] = NAN;
+  train::Trainer trainer(*reversi(), model);
+  EXPECT_THAT(error_of([&] { trainer.fit(baseline_games(20), {}, 0, Random(1)); }), HasSubstr("not finite"));
+}
+
 TEST(IntegerNetwork, MatchesLibTorchInEveryShape) {
   for (const std::vector<int>& hidden :
        {std::vector{128}, {7}, {1024}, {256, 32}, {32, 32, 32, 32}}) {

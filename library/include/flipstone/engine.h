@@ -9,8 +9,8 @@ namespace flipstone {
 
 /// A trained network, its search, and one game in progress. It needs no LibTorch.
 ///
-/// Moves are text such as "f5" or "pass", and values lie in [-1, 1], for the side to move. Bad input
-/// throws std::runtime_error and changes nothing. One thread at a time may use an engine.
+/// Moves are text such as "f5" or "pass", and values lie in [-1, 1], for the side to move. Bad
+/// input throws std::runtime_error and changes nothing. One thread at a time may use an engine.
 class __attribute__((visibility("default"))) Engine {
  public:
   /// The first that is reached ends a search, and 0 means none. With none at all, it has the usual

@@ -1,0 +1,30 @@
+// Plain threads that share networks. ThreadSanitizer cannot follow TBB, but it can follow these.
+
+#include <future>
+
+#include "arena/referee.h"
+#include "engine/games.h"
+#include "players/entrant.h"
+#include "tests/support/helpers.h"
+
+namespace flipstone::test {
+namespace {
+
+TEST(Threads, ShareANetworkAndPlayTheSameGames) {
+  for (const char* name : {"reversi", "reversi-pattern", "gomoku"}) {
+    const std::string path = source_path(fmt::format("models/{}.safetensors", name));
+    const auto game = make_game(players::load_network(path).variant);
+    const players::Entrant deep = players::load_entrant(game, path + ",depth=5,nodes=3000");
+    const players::Entrant wide = players::load_entrant(game, path + ",search=mcts,nodes=30");
+    const auto play = [&] {
+      return arena::play_pair(*game, {}, *deep.make_player(), *wide.make_player(), Random(1), [] { return false; });
+    };
+    std::array pairs = {std::async(std::launch::async, play), std::async(std::launch::async, play)};
+    const arena::Pair own = play();
+    EXPECT_GE(own[0].record.plies.size(), 9U);
+    for (auto& pair : pairs) EXPECT_EQ(pair.get(), own) << name;
+  }
+}
+
+}  // namespace
+}  // namespace flipstone::test

@@ -1,0 +1,77 @@
+// Kills, full disks, damaged files and jobs that cannot run, through the real program.
+
+#include "io/stopwatch.h"
+#include "io/text.h"
+#include "tests/cli/jobs.h"
+
+namespace flipstone::test {
+namespace {
+
+using Faults = Jobs;
+
+class Kills : public Jobs, public testing::WithParamInterface<std::string> {};
+INSTANTIATE_TEST_SUITE_P(Games, Kills, testing::Values("reversi", "gomoku"));
+
+/// FLIPSTONE_KILLS sets how many.
+TEST_P(Kills, AtRandomMomentsChangeNoByte) {
+  const std::string train = fmt::format("train {}.yaml --out ", GetParam());
+  const io::Stopwatch clock;
+  const double working = ask(train + "whole")["seconds"];
+  const double total = clock.seconds();
+  const char* wanted = std::getenv("FLIPSTONE_KILLS");
+  Random random(1);
+  for (int left = wanted == nullptr ? 3 : io::parse_number(wanted, 1, 100'000); left > 0;) {
+    const double moment = total - 1.2 * working * random.unit();
+    const Outcome killed = shell(fmt::format("rm -rf run; timeout -s KILL {:.3f} flipstone {}run", std::max(moment, 0.01), train));
+    if (killed.code == 0) continue;
+    ASSERT_EQ(killed.code, 137) << killed.err;
+    if (!std::filesystem::exists(folder_ / "run")) continue;
+    ask(train + "run");
+    ASSERT_TRUE(ends_as_whole("run")) << "after a kill at " << moment << " s";
+    --left;
+  }
+}
+
+TEST_F(Faults, ADiskThatFillsAtEachWriteInTurnLosesNothing) {
+  const std::string train = "train reversi.yaml --set generations=2 --out ";
+  ask(train + "whole");
+  ask("train reversi.yaml --set generations=1 --out start");
+  int write = 1;
+  for (;; ++write) {
+    const Outcome full = shell(fmt::format("rm -rf run; cp -r start run; FAILING_WRITE={} LD_PRELOAD='{}' flipstone {}run", write, FLIPSTONE_FULL_DISK, train));
+    if (full.code == 0) break;
+    ASSERT_EQ(full.code, 2) << full.err;
+    EXPECT_THAT(full.err, AllOf(HasSubstr("run/"), HasSubstr("No space left")));
+    ask(train + "run");
+    ASSERT_TRUE(ends_as_whole("run")) << full.err;
+  }
+  EXPECT_TRUE(ends_as_whole("run"));
+  EXPECT_GT(write, 12);
+}
+
+TEST_F(Faults, ADamagedFileIsNamedAndItsGenerationsAreDoneAgain) {
+  ask("train reversi.yaml --out whole");
+  ask("train reversi.yaml --set generations=4 --out start");
+  for (const std::string file : {"checkpoints/000004.safetensors", "checkpoints/000003.safetensors", "optimizer/000004.safetensors", "games/000004.games", "state.json"}) {
+    shell("rm -rf run; cp -r start run");
+    std::string bytes = read(folder_ / ("run/" + file));
+    bytes[bytes.size() - 8] ^= 1;
+    folder_.write("run/" + file, bytes);
+    const Outcome outcome = shell("flipstone train reversi.yaml --out run");
+    EXPECT_EQ(outcome.code, 0);
+    EXPECT_THAT(outcome.err, AllOf(HasSubstr(file), HasSubstr("going on from generation")));
+    EXPECT_TRUE(ends_as_whole("run")) << file;
+  }
+}
+
+TEST_F(Faults, AJobThatCannotRunIsRefusedBeforeItHasAFolder) {
+  expect_refusal("train gomoku.yaml --set size=20 --set network.architecture=flat --set network.hidden=[1024,1024,1024,1024] "
+                 "--set policy_gradient.batch=16384", "lower policy_gradient.batch");
+  const Outcome outcome = shell("CUDA_VISIBLE_DEVICES= flipstone train reversi.yaml --set device=cuda");
+  EXPECT_EQ(outcome.code, 2);
+  EXPECT_THAT(outcome.err, HasSubstr("cuda"));
+  EXPECT_FALSE(std::filesystem::exists(folder_ / "runs"));
+}
+
+}  // namespace
+}  // namespace flipstone::test

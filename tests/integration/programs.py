@@ -1,0 +1,18 @@
+"""Runs what the conda route has built."""
+
+import json
+import subprocess
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = ROOT / "build"
+FLIPSTONE = BUILD / "bin/flipstone"
+
+
+def run(*command: str | Path) -> str:
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+def ask(*arguments: str | Path) -> dict[str, Any]:
+    return json.loads(run(FLIPSTONE, *arguments, "--json"))

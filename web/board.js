@@ -1,0 +1,101 @@
+// The board that the report and the page share. Each script is a classic one, so that a report
+// holds them all inline.
+
+/**
+ * @typedef {object} Shown
+ * @property {string} board One of X, O and - for each cell from a1, then the side to move.
+ * @property {string} [last] The move to mark.
+ * @property {string[]} [legal]
+ * @property {Record<string, number>} [values]
+ */
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Element} parent
+ * @param {Tag} tag
+ * @param {string} [text]
+ */
+function append(parent, tag, text = "") {
+  const child = parent.appendChild(document.createElement(tag));
+  child.textContent = text;
+  return child;
+}
+
+/* exported Board */
+class Board {
+  /**
+   * @param {HTMLElement} root
+   * @param {{game: string, size: number}} kind
+   * @param {(move: string) => void} [onMove] Without it the board is a picture.
+   */
+  constructor(root, { game, size }, onMove) {
+    this.size = size;
+    /** @type {HTMLButtonElement[]} */
+    this.cells = [];
+    root.replaceChildren();
+    root.className = `board ${game}`;
+    root.style.setProperty("--size", String(size));
+
+    append(root, "span");
+    for (let column = 0; column < size; ++column) append(root, "span", this.name(column)[0]);
+    for (let row = 0; row < size; ++row) {
+      append(root, "span", String(row + 1));
+      for (let index = row * size; index < (row + 1) * size; ++index) {
+        const cell = append(root, "button");
+        cell.dataset.move = this.name(index);
+        cell.disabled = !onMove;
+        cell.tabIndex = -1;
+        cell.onclick = () => onMove?.(this.name(index));
+        cell.onfocus = () => this.enterAt(index);
+        cell.onkeydown = (event) => this.steer(index, event);
+        this.cells[index] = cell;
+      }
+    }
+    if (onMove) this.enterAt(Math.floor(size / 2) * (size + 1));
+  }
+
+  /** @param {number} index */
+  name(index) {
+    return String.fromCharCode(97 + (index % this.size)) + (Math.floor(index / this.size) + 1);
+  }
+
+  /**
+   * The board is one stop of the Tab key.
+   * @param {number} index
+   */
+  enterAt(index) {
+    this.cells.forEach((cell, other) => (cell.tabIndex = other === index ? 0 : -1));
+  }
+
+  /**
+   * @param {number} index
+   * @param {KeyboardEvent} event
+   */
+  steer(index, event) {
+    const column = index % this.size;
+    const step = {
+      ArrowLeft: column > 0 ? -1 : 0,
+      ArrowRight: column < this.size - 1 ? 1 : 0,
+      ArrowUp: -this.size,
+      ArrowDown: this.size,
+    }[event.key];
+    if (step === undefined) return;
+    event.preventDefault();
+    this.cells[index + step]?.focus();
+  }
+
+  /** @param {Shown} shown */
+  show({ board, last, legal = [], values = {} }) {
+    const best = Math.max(...Object.values(values));
+    this.cells.forEach((cell, index) => {
+      const move = this.name(index);
+      const stone = { X: "black", O: "white" }[board[index]];
+      const value = values[move];
+      cell.className = stone ?? (legal.includes(move) ? "legal" : "");
+      cell.classList.toggle("last", move === last);
+      cell.classList.toggle("best", value === best);
+      cell.textContent = value === undefined ? "" : String(Math.round(100 * value));
+      cell.ariaLabel = `${move} ${cell.className} ${cell.textContent}`.trim();
+    });
+  }
+}
