@@ -33,9 +33,9 @@ def test_a_bundled_job_trains_and_the_bundled_networks_play(prefix: Path) -> Non
     assert (result["status"], result["out"]) == ("finished", "runs/reversi")
     for game in ("reversi", "gomoku"):
         assert "White wins." in run(flipstone, "play", "--game", game, "--watch", "random")
-    assert run("sh", "-c", 'printf "START 15\nBEGIN\n" | "$0"', prefix / "bin/pbrain-flipstone") == (
-        "OK\n7,7\n"
-    )
+    assert run(
+        "sh", "-c", 'printf "START 15\nBEGIN\n" | "$0"', prefix / "bin/pbrain-flipstone"
+    ) == ("OK\n7,7\n")
     assert "_flipstone" in (prefix / "share/bash-completion/completions/flipstone").read_text()
 
 
