@@ -28,7 +28,7 @@ train:
 arena:
   search: plain
   depth: 1
-  opponents: ["baseline,depth=3"]
+  opponents: ["baseline,depth=3", baseline]
   pairs: 200
   final_depth: 5
   final_pairs: 500

@@ -84,8 +84,7 @@ Entrant search_entrant(const Game& game, const std::shared_ptr<const search::Eva
       .limits = spec.limits.any() ? spec.limits : usual,
       .exact = spec.exact,
       .blend = spec.blend,
-      .max_bytes = spec.max_bytes,
-      .experiment = spec.experiment};
+      .max_bytes = spec.max_bytes};
   const bool follows_clock = is_network && !spec.limits.any();
   Entrant entrant{spec.name, true, [=] {
                     return std::make_unique<SearchPlayer>(evaluator, options, follows_clock);

@@ -41,10 +41,6 @@ const std::map<std::string, Setter>& keys() {
        }},
       {"timeout", [](Spec& spec,
                      std::string_view text) { spec.timeout = io::parse_number(text, 0.001, 1e6); }},
-      {"x",
-       [](Spec& spec, std::string_view text) {
-         spec.experiment = std::stoi(std::string(text), nullptr, 16);
-       }},
       {"name", [](Spec& spec, std::string_view text) { spec.name = text; }},
   };
   return setters;

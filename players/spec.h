@@ -23,7 +23,6 @@ struct Spec {
   std::optional<double> timeout{};
   /// Set by a protocol, not by the text.
   size_t max_bytes = search::Options().max_bytes;
-  int experiment = search::Options().experiment;
 };
 
 /// The values of `search=`, in the order of search::Mode.

@@ -65,7 +65,8 @@ std::string game_viewer(const Game& game, std::span<const records::GameRecord> g
          io::printable(fmt::format("{}. {} (black) against {}: {}", all.size() + 1,
                                    first_is_black ? first : second, first_is_black ? second : first,
                                    result_text(record.margin)))},
-        {"game", game.variant().game}, {"size", game.size()},
+        {"game", game.variant().game},
+        {"size", game.size()},
         {"moves", nlohmann::json::array()}};
     const auto board = records::first_board(game, record.board);
     shown["boards"].push_back(board_text(game, *board));

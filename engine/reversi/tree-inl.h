@@ -70,7 +70,6 @@ template <Judge J>
 class Tree {
  public:
   static constexpr int kTableDepth = 3;
-  int experiment = 0;
 
   /// Gives the hint, and then the rest: by their evaluations if the depth is worth that.
   class Picker {
@@ -100,13 +99,7 @@ class Tree {
         budget_.count();
         // A move that leaves no reply is worth trying first.
         const int score = tree_.evaluate_after(square);
-        int key = score == search::kUnknown ? score : -score;
-        if (const int spread = tree_.spread(0); spread > 0 && (tree_.experiment & 8) != 0) {
-          const Discs discs = tree_.top_->discs;
-          key -= spread * std::popcount(moves_of(discs.after(square, flips_of(discs, square)))) *
-                 (tree_.experiment >> 16 & 15) / 16;
-        }
-        keys_[count++] = key * 64 + square;
+        keys_[count++] = (score == search::kUnknown ? score : -score) * 64 + square;
       }
       count_ = count;
     }

@@ -29,8 +29,6 @@ class AlphaBeta final : public Walker {
         budget_(shared.budget),
         plain_(shared.options.mode == Mode::kPlain) {
     killers_.fill(kNoMove);
-    x_ = shared.options.experiment;
-    if constexpr (CalibratedTree<T>) tree_.experiment = x_;
   }
 
   void clear() override { killers_.fill(kNoMove); }
@@ -54,12 +52,6 @@ class AlphaBeta final : public Walker {
       if (reduction == kSkip) return -kInfinity;
     }
     return try_move(move, rank, reduction, move == kPass ? depth + 1 : depth, 0, alpha, beta);
-  }
-
-  int window(int depth) const override {
-    if constexpr (CalibratedTree<T>)
-      return depth >= kLeastPrunedDepth && (x_ & 1) != 0 ? tree_.spread(depth) / 2 : 0;
-    return 0;
   }
 
   void append_line(std::vector<Move>& line) const override {
@@ -121,7 +113,7 @@ class AlphaBeta final : public Walker {
       score = -search(depth - 1 - reduction, ply + 1, -alpha - 1, -alpha);
       open = score > alpha;
     }
-    if (open && rank > 0 && depth > 2 && (x_ & 4) == 0 && beta - alpha > 1) {
+    if (open && rank > 0 && depth > 2 && beta - alpha > 1) {
       score = -search(depth - 1, ply + 1, -alpha - 1, -alpha);
       open = score > alpha && score < beta;
     }
@@ -195,13 +187,6 @@ class AlphaBeta final : public Walker {
     if constexpr (CalibratedTree<T>) {
       const int guess = prunes_ && beta - alpha == 1 ? cut_probably(depth, ply, beta) : kUnknown;
       if (guess != kUnknown) return guess;
-
-      // Step 4. With no move to try first, a shallow search finds one.
-      if (prunes_ && entry == nullptr && depth >= 5 && (x_ & 2) != 0) {
-        if (table_.find(key) == nullptr) search(std::max(3, depth - 4), ply, alpha, beta);
-        if (const Table::Entry* found = table_.find(key)) hint = found->move;
-        lengths_[ply] = 0;
-      }
     }
 
     const auto [best, best_move] = try_moves(hint, depth, ply, alpha, beta);
@@ -213,19 +198,18 @@ class AlphaBeta final : public Walker {
   /// in for the deep one. Returns a bound, or kUnknown.
   HWY_INLINE int cut_probably(int depth, int ply, int beta) {
     const int spread = tree_.spread(depth);
-    if (spread == 0 || std::abs(beta) > kMaxLogit / 2 || (x_ & 0xF0) == 0) return kUnknown;
+    if (spread == 0 || std::abs(beta) > kMaxLogit / 2) return kUnknown;
     const int score = tree_.evaluate();
-    const int outright = spread * (x_ >> 8 & 15) * (depth + 4) / 48;
-    if (depth <= (x_ >> 12 & 15)) {
+    const int outright = spread * (depth + 4) / 6;
+    if (depth <= 4) {
       if (score >= beta + outright) return beta;
       if (score < beta - outright) return beta - 1;
     }
     if (depth < 4) return kUnknown;
     const int shallow = depth < 6 ? depth - 3 : depth / 4 * 2 + depth % 2;
-    const int margin = spread * (x_ >> 4 & 15) / 4;
-    if (score >= beta && search(shallow, ply, beta + margin - 1, beta + margin) >= beta + margin)
+    if (score >= beta && search(shallow, ply, beta + spread - 1, beta + spread) >= beta + spread)
       return beta;
-    if (score < beta && search(shallow, ply, beta - margin - 1, beta - margin) < beta - margin)
+    if (score < beta && search(shallow, ply, beta - spread - 1, beta - spread) < beta - spread)
       return beta - 1;
     lengths_[ply] = 0;
     return kUnknown;
@@ -275,7 +259,6 @@ class AlphaBeta final : public Walker {
   bool plain_;
   /// Whether this iteration is deep enough for cut_probably().
   bool prunes_ = false;
-  int x_ = 0;
   /// For each ply, the move that last refuted a line there.
   std::array<Move, kMaxPly> killers_{};
   /// For each ply, the best line from there.

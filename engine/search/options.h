@@ -42,7 +42,6 @@ struct Options {
   double blend = 0;
   /// The most memory that the transposition table or the tree of MCTS may take.
   size_t max_bytes = size_t{1} << 30;
-  int experiment = 0x4840;
 };
 
 }  // namespace flipstone::search

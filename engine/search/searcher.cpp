@@ -159,7 +159,7 @@ bool Searcher::iterate(int depth, bool analysis, Result& result) {
     const int alpha = analysis ? -kInfinity : to_beat;
     const int rank = analysis ? 0 : static_cast<int>(i);
     tried.score = depth == kSolve ? solver_->solve_move(tried.move, tried.score, alpha, kInfinity)
-                                  : search_root_move(tried, rank, depth, alpha);
+                                  : walker_->search_move(tried.move, rank, depth, alpha, kInfinity);
     whole = !shared_.budget.spent();
     if (!whole || tried.score <= to_beat) continue;
     best = tried;
@@ -185,20 +185,6 @@ bool Searcher::iterate(int depth, bool analysis, Result& result) {
     for (const auto& [move, score] : root_) result.moves.push_back({move, describe(score, depth)});
   }
   return true;
-}
-
-int Searcher::search_root_move(const RootMove& tried, int rank, int depth, int alpha) {
-  // The first move probably scores about as it did, and a narrow window finds that for less.
-  const int window = alpha <= -kInfinity ? walker_->window(depth) : 0;
-  if (window == 0) return walker_->search_move(tried.move, rank, depth, alpha, kInfinity);
-  int low = tried.score - window;
-  int high = tried.score + window;
-  for (int wider = 4 * window;; wider *= 4) {
-    const int score = walker_->search_move(tried.move, rank, depth, low, high);
-    if (shared_.budget.spent() || (score > low && score < high)) return score;
-    if (score <= low) low = std::max(score - wider, -kInfinity);
-    if (score >= high) high = std::min(score + wider, kInfinity);
-  }
 }
 
 Score Searcher::describe(int score, int depth) const {

@@ -50,7 +50,6 @@ class Searcher {
   void solve(uint64_t max_nodes, bool analysis, Result& result);
   /// Scores the root's moves and sorts them. Returns false if the budget ran out first.
   bool iterate(int depth, bool analysis, Result& result);
-  int search_root_move(const RootMove& tried, int rank, int depth, int alpha);
   Score describe(int score, int depth) const;
 
   std::shared_ptr<const Evaluator> evaluator_;

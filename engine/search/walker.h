@@ -54,8 +54,6 @@ class Walker {
   /// The raw score of a root move, or a bound on it outside (alpha, beta). `rank` is the move's
   /// place in the order; a later move is expected to fail low, and may be searched less deeply.
   virtual int search_move(Move move, int rank, int depth, int alpha, int beta) = 0;
-  /// How far the root's score tends to move from one depth to the next; 0 if that is not known.
-  virtual int window(int depth) const = 0;
   /// Adds the line that the last search_move expects after its move.
   virtual void append_line(std::vector<Move>& line) const = 0;
   /// Whether no search deeper than `depth` could change this score of the root.

@@ -17,7 +17,8 @@ TEST(Threads, ShareANetworkAndPlayTheSameGames) {
     const players::Entrant deep = players::load_entrant(game, path + ",depth=5,nodes=3000");
     const players::Entrant wide = players::load_entrant(game, path + ",search=mcts,nodes=30");
     const auto play = [&] {
-      return arena::play_pair(*game, {}, *deep.make_player(), *wide.make_player(), Random(1), [] { return false; });
+      return arena::play_pair(*game, {}, *deep.make_player(), *wide.make_player(), Random(1),
+                              [] { return false; });
     };
     std::array pairs = {std::async(std::launch::async, play), std::async(std::launch::async, play)};
     const arena::Pair own = play();

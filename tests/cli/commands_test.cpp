@@ -175,8 +175,9 @@ TEST_F(Program, BadInputExitsWithTwoAndWritesNothing) {
 }
 
 TEST_F(Program, EveryCommandHasHelpWithAnExample) {
-  for (const std::string command : {"train", "selfplay", "fit", "arena", "analyze", "engine",
-                                    "export", "info", "perft", "bench", "solve", "tournament", "play", "serve", "report", "completion"}) {
+  for (const std::string command :
+       {"train", "selfplay", "fit", "arena", "analyze", "engine", "export", "info", "perft",
+        "bench", "solve", "tournament", "play", "serve", "report", "completion"}) {
     const Outcome outcome = shell("flipstone " + command + " --help");
     EXPECT_EQ(outcome.code, 0);
     EXPECT_THAT(outcome.out, HasSubstr("flipstone " + command + " "));

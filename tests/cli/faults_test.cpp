@@ -22,7 +22,8 @@ TEST_P(Kills, AtRandomMomentsChangeNoByte) {
   Random random(1);
   for (int left = wanted == nullptr ? 3 : io::parse_number(wanted, 1, 100'000); left > 0;) {
     const double moment = total - 1.2 * working * random.unit();
-    const Outcome killed = shell(fmt::format("rm -rf run; timeout -s KILL {:.3f} flipstone {}run", std::max(moment, 0.01), train));
+    const Outcome killed = shell(fmt::format("rm -rf run; timeout -s KILL {:.3f} flipstone {}run",
+                                             std::max(moment, 0.01), train));
     if (killed.code == 0) continue;
     ASSERT_EQ(killed.code, 137) << killed.err;
     if (!std::filesystem::exists(folder_ / "run")) continue;
@@ -38,7 +39,9 @@ TEST_F(Faults, ADiskThatFillsAtEachWriteInTurnLosesNothing) {
   ask("train reversi.yaml --set generations=1 --out start");
   int write = 1;
   for (;; ++write) {
-    const Outcome full = shell(fmt::format("rm -rf run; cp -r start run; FAILING_WRITE={} LD_PRELOAD='{}' flipstone {}run", write, FLIPSTONE_FULL_DISK, train));
+    const Outcome full = shell(
+        fmt::format("rm -rf run; cp -r start run; FAILING_WRITE={} LD_PRELOAD='{}' flipstone {}run",
+                    write, FLIPSTONE_FULL_DISK, train));
     if (full.code == 0) break;
     ASSERT_EQ(full.code, 2) << full.err;
     EXPECT_THAT(full.err, AllOf(HasSubstr("run/"), HasSubstr("No space left")));
@@ -52,7 +55,9 @@ TEST_F(Faults, ADiskThatFillsAtEachWriteInTurnLosesNothing) {
 TEST_F(Faults, ADamagedFileIsNamedAndItsGenerationsAreDoneAgain) {
   ask("train reversi.yaml --out whole");
   ask("train reversi.yaml --set generations=4 --out start");
-  for (const std::string file : {"checkpoints/000004.safetensors", "checkpoints/000003.safetensors", "optimizer/000004.safetensors", "games/000004.games", "state.json"}) {
+  for (const std::string file :
+       {"checkpoints/000004.safetensors", "checkpoints/000003.safetensors",
+        "optimizer/000004.safetensors", "games/000004.games", "state.json"}) {
     shell("rm -rf run; cp -r start run");
     std::string bytes = read(folder_ / ("run/" + file));
     bytes[bytes.size() - 8] ^= 1;
@@ -65,9 +70,13 @@ TEST_F(Faults, ADamagedFileIsNamedAndItsGenerationsAreDoneAgain) {
 }
 
 TEST_F(Faults, AJobThatCannotRunIsRefusedBeforeItHasAFolder) {
-  expect_refusal("train gomoku.yaml --set size=20 --set network.architecture=flat --set network.hidden=[1024,1024,1024,1024] "
-                 "--set policy_gradient.batch=16384", "lower policy_gradient.batch");
-  const Outcome outcome = shell("CUDA_VISIBLE_DEVICES= flipstone train reversi.yaml --set device=cuda");
+  expect_refusal(
+      "train gomoku.yaml --set size=20 --set network.architecture=flat --set "
+      "network.hidden=[1024,1024,1024,1024] "
+      "--set policy_gradient.batch=16384",
+      "lower policy_gradient.batch");
+  const Outcome outcome =
+      shell("CUDA_VISIBLE_DEVICES= flipstone train reversi.yaml --set device=cuda");
   EXPECT_EQ(outcome.code, 2);
   EXPECT_THAT(outcome.err, HasSubstr("cuda"));
   EXPECT_FALSE(std::filesystem::exists(folder_ / "runs"));

@@ -16,16 +16,23 @@ policy_gradient: {weight: 0.1, games: 10, batch: 16}
 arena: {depth: 1, pairs: 4, final_depth: 1, final_pairs: 4}
 )";
     folder_.write("reversi.yaml", "game: reversi\nselfplay: {games: 100, depth: 3}" + shared);
-    folder_.write("gomoku.yaml", "game: gomoku\nsize: 9\nselfplay: {games: 60, depth: 2}\nnetwork: {hidden: [16, 8]}" + shared);
+    folder_.write(
+        "gomoku.yaml",
+        "game: gomoku\nsize: 9\nselfplay: {games: 60, depth: 2}\nnetwork: {hidden: [16, 8]}" +
+            shared);
   }
 
   /// Whether the run in `out` ended as the one in "whole" did.
   testing::AssertionResult ends_as_whole(const std::string& out) const {
     for (const std::string file : {"/latest.safetensors", "/best.safetensors"}) {
-      if (read(folder_ / (out + file)) != read(folder_ / ("whole" + file))) return testing::AssertionFailure() << file << " differs";
+      if (read(folder_ / (out + file)) != read(folder_ / ("whole" + file)))
+        return testing::AssertionFailure() << file << " differs";
     }
-    const auto lines = [&](const std::string& run) { return std::ranges::count(read(folder_ / (run + "/metrics.jsonl")), '\n'); };
-    return testing::AssertionResult(lines(out) == lines("whole")) << "the metrics have " << lines(out) << " lines";
+    const auto lines = [&](const std::string& run) {
+      return std::ranges::count(read(folder_ / (run + "/metrics.jsonl")), '\n');
+    };
+    return testing::AssertionResult(lines(out) == lines("whole"))
+           << "the metrics have " << lines(out) << " lines";
   }
 };
 

@@ -9,34 +9,44 @@ using People = Jobs;
 using testing::Not;
 
 TEST_F(People, PlayAsksAgainAfterASlipAndTakesAMoveBack) {
-  const Outcome outcome = shell(R"(printf 'z9\na1\n\nundo\nmoves\nF5\r\nundo\nd3\nquit\n' | flipstone play --game reversi --opponent baseline,depth=1)");
+  const Outcome outcome = shell(
+      R"(printf 'z9\na1\n\nundo\nmoves\nF5\r\nundo\nd3\nquit\n' | flipstone play --game reversi --opponent baseline,depth=1)");
   EXPECT_EQ(outcome.code, 0);
-  EXPECT_THAT(outcome.out, AllOf(HasSubstr("z9"), HasSubstr("a1 is illegal"), HasSubstr("no move to take back"), HasSubstr("d3 c4 f5 e6"), HasSubstr("black plays f5")) );
+  EXPECT_THAT(outcome.out,
+              AllOf(HasSubstr("z9"), HasSubstr("a1 is illegal"), HasSubstr("no move to take back"),
+                    HasSubstr("d3 c4 f5 e6"), HasSubstr("black plays f5")));
   EXPECT_THAT(outcome.out, testing::ContainsRegex("Moves: d3 ?[a-h][1-8]\n"));
 }
 
 TEST_F(People, PlayHintsAtAWinAndEndsWithIt) {
-  const Outcome outcome = shell(R"(printf 'hint\ne1\n' | flipstone play --game gomoku --color white --moves 'h8 a1 j10 b1 l3 c1 o15 d1 f12')");
+  const Outcome outcome = shell(
+      R"(printf 'hint\ne1\n' | flipstone play --game gomoku --color white --moves 'h8 a1 j10 b1 l3 c1 o15 d1 f12')");
   EXPECT_THAT(outcome.out, AllOf(HasSubstr("Try e1"), HasSubstr("White wins.")));
 }
 
 TEST_F(People, PlayWatchesTwoPlayersToTheEnd) {
-  EXPECT_THAT(shell("flipstone play --watch reversi-pattern,depth=3 --opponent random").out, HasSubstr("Black wins."));
+  EXPECT_THAT(shell("flipstone play --watch reversi-pattern,depth=3 --opponent random").out,
+              HasSubstr("Black wins."));
 }
 
 TEST_F(People, AReportOverlaysRunsAndKeepsTheirNamesAsText) {
   ask("train reversi.yaml --set generations=2 --out '<b>one'");
   ask("train gomoku.yaml --set generations=2 --out '=cmd()'");
   ASSERT_EQ(shell("flipstone report '<b>one' '=cmd()'").code, 0);
-  EXPECT_THAT(read(folder_ / "report.html"), AllOf(HasSubstr("&lt;b&gt;one"), HasSubstr("=cmd()"), Not(HasSubstr("<b>")), HasSubstr("<polyline")));
-  EXPECT_THAT(ask("info '=cmd()'")["origin"]["strength"].get<std::string>(), HasSubstr("against baseline"));
+  EXPECT_THAT(read(folder_ / "report.html"), AllOf(HasSubstr("&lt;b&gt;one"), HasSubstr("=cmd()"),
+                                                   Not(HasSubstr("<b>")), HasSubstr("<polyline")));
+  EXPECT_THAT(ask("info '=cmd()'")["origin"]["strength"].get<std::string>(),
+              HasSubstr("against baseline"));
   expect_refusal("report reversi.yaml", "reversi.yaml");
   expect_refusal("report '=cmd()' --out reversi.yaml", "--out");
 }
 
 TEST_F(People, CompletionOffersCommandsFlagsAndGames) {
   const auto offers = [&](const std::string& words, int last) {
-    return shell(fmt::format("bash -c 'eval \"$(flipstone completion)\"; COMP_WORDS=(flipstone {}); COMP_CWORD={}; _flipstone; echo ${{COMPREPLY[*]}}'", words, last)).out;
+    return shell(fmt::format("bash -c 'eval \"$(flipstone completion)\"; COMP_WORDS=(flipstone "
+                             "{}); COMP_CWORD={}; _flipstone; echo ${{COMPREPLY[*]}}'",
+                             words, last))
+        .out;
   };
   EXPECT_EQ(offers("tr", 1), "train\n");
   EXPECT_EQ(offers("arena --spr", 2), "--sprt\n");

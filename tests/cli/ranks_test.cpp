@@ -14,9 +14,12 @@ class Ranks : public Jobs {
   /// The other ranks start in an empty folder, as they would without a shared disk.
   static std::string launch(int ranks, const std::string& arguments) {
     const std::string program = fmt::format("flipstone {} --threads 1", arguments);
-    return fmt::format("mkdir -p empty; '{}' --allow-run-as-root --oversubscribe --bind-to none --mca pml ob1 --mca btl self,tcp "
-                       "--mca btl_tcp_if_include lo -n 1 {}{}", FLIPSTONE_MPIEXEC, program,
-                       ranks > 1 ? fmt::format(" : -n {} --wdir \"$PWD/empty\" {}", ranks - 1, program) : "");
+    return fmt::format(
+        "mkdir -p empty; '{}' --allow-run-as-root --oversubscribe --bind-to none --mca pml ob1 "
+        "--mca btl self,tcp "
+        "--mca btl_tcp_if_include lo -n 1 {}{}",
+        FLIPSTONE_MPIEXEC, program,
+        ranks > 1 ? fmt::format(" : -n {} --wdir \"$PWD/empty\" {}", ranks - 1, program) : "");
   }
 };
 
@@ -29,7 +32,8 @@ TEST_F(Ranks, AnyNumberTrainsTheSameBytes) {
       ASSERT_EQ(outcome.code, 0) << outcome.err;
       EXPECT_EQ(json::parse(outcome.out)["status"], "finished");
       EXPECT_TRUE(ends_as_whole("run")) << ranks << " ranks";
-      EXPECT_EQ(read(folder_ / "run/metrics.jsonl").find("received_bytes") != std::string::npos, ranks > 1);
+      EXPECT_EQ(read(folder_ / "run/metrics.jsonl").find("received_bytes") != std::string::npos,
+                ranks > 1);
     }
   }
   EXPECT_TRUE(std::filesystem::is_empty(folder_ / "empty"));
@@ -37,7 +41,8 @@ TEST_F(Ranks, AnyNumberTrainsTheSameBytes) {
 
 TEST_F(Ranks, AnArenaHasTheSameGamesAndVerdict) {
   shell("cp \"$SRC/models/reversi.safetensors\" own");
-  const std::string arena = "arena --candidate own,depth=3 --opponent baseline,depth=4 --sprt 0,20 --games-out ";
+  const std::string arena =
+      "arena --candidate own,depth=3 --opponent baseline,depth=4 --sprt 0,20 --games-out ";
   const json alone = ask(arena + "alone.txt");
   const Outcome outcome = shell(launch(3, arena + "spread.txt --json"));
   ASSERT_EQ(outcome.code, 0) << outcome.err;
@@ -48,12 +53,12 @@ TEST_F(Ranks, AnArenaHasTheSameGamesAndVerdict) {
 TEST_F(Ranks, ALostRankEndsTheJobWhichResumesWithFewer) {
   const std::string train = "train reversi.yaml --set generations=30 --out ";
   ask(train + "whole");
-  const Outcome lost = shell(launch(3, train + "run") + R"( &
+  const Outcome lost = shell(launch(3, train + "run") + R"sh( &
       while kill -0 $! && ! [ -e run/checkpoints/000002.safetensors ]; do sleep 0.01; done
       for process in /proc/[0-9]*; do
-        [ "$(readlink $process/cwd)" = "$PWD/empty" ] && kill -KILL ${process#/proc/} && break
+        [ "$process/cwd" -ef empty ] && kill -KILL ${process#/proc/} && break
       done
-      wait $!)");
+      wait $!)sh");
   EXPECT_NE(lost.code, 0);
   const Outcome resumed = shell(launch(2, train + "run"));
   EXPECT_EQ(resumed.code, 0) << resumed.err;

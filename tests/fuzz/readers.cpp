@@ -22,7 +22,7 @@ namespace flipstone::test {
 namespace {
 
 const std::shared_ptr<const Game>& reversi() {
-  static const auto game = make_game({"reversi"});
+  static const auto game = make_game({"reversi", 0, ""});
   return game;
 }
 
@@ -34,19 +34,22 @@ void attempt(const std::function<void()>& read) {
 }
 
 void attempt_both_games(const std::function<void(const Game&)>& read) {
-  static const auto gomoku = make_game({"gomoku"});
+  static const auto gomoku = make_game({"gomoku", 0, ""});
   attempt([&] { read(*reversi()); });
   attempt([&] { read(*gomoku); });
 }
 
 void config(const std::string& bytes) {
-  pipeline::resolved_yaml(pipeline::make_config(pipeline::parse_settings(io::decode_text(bytes), "job"), "job"));
+  pipeline::resolved_yaml(
+      pipeline::make_config(pipeline::parse_settings(io::decode_text(bytes), "job"), "job"));
 }
 
 void model(const std::string& bytes) {
   const network::Model decoded = network::decode_model(bytes);
   const auto game = decoded.variant.game.empty() ? reversi() : make_game(decoded.variant);
-  players::network_entrant(*game, decoded, players::parse_spec("net,depth=2")).make_player()->choose(records::LiveGame(*game), {});
+  players::network_entrant(*game, decoded, players::parse_spec("net,depth=2"))
+      .make_player()
+      ->choose(records::LiveGame(*game), {});
 }
 
 void checkpoint(const std::string& bytes) {
@@ -65,13 +68,15 @@ void game_records(const std::string& bytes) {
 }
 
 void openings(const std::string& bytes) {
-  attempt_both_games([&](const Game& game) { records::parse_openings(game, io::decode_text(bytes), "book"); });
+  attempt_both_games(
+      [&](const Game& game) { records::parse_openings(game, io::decode_text(bytes), "book"); });
 }
 
 void game_files(const std::string& bytes) {
   attempt([&] { records::read_wthor(*reversi(), bytes, "games"); });
   const std::string text = io::decode_text(bytes);
-  for (const auto read : {records::read_move_lists, records::read_ggf, records::read_pgn, records::read_psq})
+  for (const auto read :
+       {records::read_move_lists, records::read_ggf, records::read_pgn, records::read_psq})
     attempt_both_games([&](const Game& game) { read(game, text, "games"); });
 }
 
@@ -86,13 +91,19 @@ void reversi_protocol(const std::string& bytes) {
 void gomocup(const std::string& bytes) {
   std::istringstream input(bytes);
   std::ostringstream output;
-  players::serve_gomocup({"gomoku"}, players::parse_spec("baseline,depth=1"), input, output);
+  players::serve_gomocup({"gomoku", 0, ""}, players::parse_spec("baseline,depth=1"), input, output);
 }
 
 auto chosen_reader() {
   const std::map<std::string, void (*)(const std::string&)> readers = {
-      {"config", config}, {"model", model}, {"checkpoint", checkpoint}, {"records", game_records}, {"openings", openings},
-      {"games", game_files}, {"gtp", reversi_protocol<players::serve_gtp>}, {"nboard", reversi_protocol<players::serve_nboard>},
+      {"config", config},
+      {"model", model},
+      {"checkpoint", checkpoint},
+      {"records", game_records},
+      {"openings", openings},
+      {"games", game_files},
+      {"gtp", reversi_protocol<players::serve_gtp>},
+      {"nboard", reversi_protocol<players::serve_nboard>},
       {"gomocup", gomocup}};
   const char* name = std::getenv("FLIPSTONE_READER");
   return readers.at(name == nullptr ? "config" : name);

@@ -19,7 +19,8 @@ int main(int argc, char** argv) try {
     const std::vector<Cell> cells = test::cells_of(*game, *positions.at(i));
     boards.insert(boards.end(), cells.begin(), cells.end());
   }
-  std::cout << nlohmann::json{{"boards", boards}, {"values", train::Trainer(*game, model).values(boards)}};
+  std::cout << nlohmann::json{{"boards", boards},
+                              {"values", train::Trainer(*game, model).values(boards)}};
   return 0;
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';

@@ -8,11 +8,13 @@
 #include <cstdlib>
 
 // NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)
-extern "C" __attribute__((visibility("default"))) size_t fwrite(const void* data, size_t size, size_t count, FILE* file) {
+extern "C" __attribute__((visibility("default"))) size_t fwrite(const void* data, size_t size,
+                                                                size_t count, FILE* file) {
   static const auto real = reinterpret_cast<decltype(&fwrite)>(dlsym(RTLD_NEXT, "fwrite"));
   static const char* failing = std::getenv("FAILING_WRITE");
   static std::atomic<long> writes;
-  if (failing == nullptr || file == stdout || file == stderr || count == 0 || ++writes < std::strtol(failing, nullptr, 10))
+  if (failing == nullptr || file == stdout || file == stderr || count == 0 ||
+      ++writes < std::strtol(failing, nullptr, 10))
     return real(data, size, count, file);
   const size_t written = real(data, size, count / 2, file);
   errno = ENOSPC;

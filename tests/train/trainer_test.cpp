@@ -50,7 +50,8 @@ TEST(Trainer, StopsAtALossThatIsNotFinite) {
   network::Model model = random_flat_model(*reversi(), {16}, 1);
   model.tensors["output.bias"].values[0] = NAN;
   train::Trainer trainer(*reversi(), model);
-  EXPECT_THAT(error_of([&] { trainer.fit(baseline_games(20), {}, 0, Random(1)); }), HasSubstr("not finite"));
+  EXPECT_THAT(error_of([&] { trainer.fit(baseline_games(20), {}, 0, Random(1)); }),
+              HasSubstr("not finite"));
 }
 
 TEST(IntegerNetwork, MatchesLibTorchInEveryShape) {
