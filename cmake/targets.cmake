@@ -5,6 +5,10 @@ target_link_libraries(flipstone_settings INTERFACE fmt::fmt)
 # A fused multiply-add rounds differently, and only some instruction sets have one.
 target_compile_options(flipstone_settings INTERFACE
   -ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow $<$<BOOL:${FLIPSTONE_WERROR}>:-Werror>)
+# GCC 12 sees impossible sizes inside its own std::string and std::vector.
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  target_compile_options(flipstone_settings INTERFACE -Wno-restrict -Wno-alloc-size-larger-than)
+endif()
 
 # Settings for sources that Highway compiles once per instruction set.
 add_library(flipstone_simd INTERFACE)

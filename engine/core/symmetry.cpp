@@ -4,7 +4,7 @@ namespace flipstone {
 
 std::vector<Symmetry> square_symmetries(int size) {
   std::vector<Symmetry> symmetries(8);
-  for (size_t kind = 0; kind < symmetries.size(); ++kind) {
+  for (std::size_t kind = 0; kind < symmetries.size(); ++kind) {
     for (int cell = 0; cell < size * size; ++cell) {
       const int x = (kind & 1) != 0 ? size - 1 - cell % size : cell % size;
       const int y = (kind & 2) != 0 ? size - 1 - cell / size : cell / size;

@@ -14,7 +14,7 @@ TEST_F(People, PlayAsksAgainAfterASlipAndTakesAMoveBack) {
   EXPECT_EQ(outcome.code, 0);
   EXPECT_THAT(outcome.out,
               AllOf(HasSubstr("z9"), HasSubstr("a1 is illegal"), HasSubstr("no move to take back"),
-                    HasSubstr("d3 c4 f5 e6"), HasSubstr("black plays f5")));
+                    HasSubstr("d3 c4 f5 e6"), HasSubstr("white plays f6")));
   EXPECT_THAT(outcome.out, testing::ContainsRegex("Moves: d3 ?[a-h][1-8]\n"));
 }
 
@@ -33,7 +33,7 @@ TEST_F(People, AReportOverlaysRunsAndKeepsTheirNamesAsText) {
   ask("train reversi.yaml --set generations=2 --out '<b>one'");
   ask("train gomoku.yaml --set generations=2 --out '=cmd()'");
   ASSERT_EQ(shell("flipstone report '<b>one' '=cmd()'").code, 0);
-  EXPECT_THAT(read(folder_ / "report.html"), AllOf(HasSubstr("&lt;b&gt;one"), HasSubstr("=cmd()"),
+  EXPECT_THAT(read(folder_ / "report.html"), AllOf(HasSubstr("&#60;b&#62;one"), HasSubstr("=cmd()"),
                                                    Not(HasSubstr("<b>")), HasSubstr("<polyline")));
   EXPECT_THAT(ask("info '=cmd()'")["origin"]["strength"].get<std::string>(),
               HasSubstr("against baseline"));

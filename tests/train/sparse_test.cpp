@@ -1,7 +1,7 @@
+#include <torch/optim/adamw.h>
 #include "engine/games.h"
 #include "tests/support/helpers.h"
 #include "train/adam.h"
-#include <torch/optim/adamw.h>
 
 namespace flipstone::test {
 namespace {
