@@ -35,7 +35,7 @@ class Tally {
     const int margin = side * record.margin;
     ++(margin == 0 ? result_.draws : (margin > 0 ? result_.wins : result_.losses));
     if (played.ending == records::Ending::kForfeited &&
-        ++result_.forfeits <= static_cast<int64_t>(MatchResult::kMaxFaults)) {
+        std::cmp_less_equal(++result_.forfeits, MatchResult::kMaxFaults)) {
       result_.faults.push_back({margin < 0 ? result_.candidate : result_.opponent,
                                 result_.wins + result_.draws + result_.losses, played.reason});
     }

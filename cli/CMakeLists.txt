@@ -3,6 +3,7 @@ add_executable(flipstone
   fit.cpp info.cpp main.cpp match_runner.cpp perft.cpp play.cpp progress.cpp report.cpp selfplay.cpp
   serve.cpp solve.cpp tournament.cpp train.cpp training_progress.cpp)
 target_link_libraries(flipstone PRIVATE flipstone::interop flipstone::server CLI11::CLI11 TBB::tbb)
+flipstone_unity(flipstone main.cpp)
 
 # The tournament program: no LibTorch, and its network beside it.
 add_executable(pbrain-flipstone pbrain.cpp)

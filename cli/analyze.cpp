@@ -98,7 +98,7 @@ void print_as_text(const Game& game, const Board& board, const Analysis& analysi
   }
 }
 
-ExitCode run(const Arguments& arguments) {
+ExitCode run_analyze(const Arguments& arguments) {
   const std::string spec = arguments.text("--player");
   const auto game = chosen_game(arguments, {spec});
   const records::LiveGame live(*game, read_position(*game, arguments));
@@ -124,7 +124,7 @@ Command analyze_command() {
               {"--board", "TEXT", "The cells from a1 as X, O or -, and the side to move"},
               json_option(),
           }),
-          run};
+          run_analyze};
 }
 
 }  // namespace flipstone::cli

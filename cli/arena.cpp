@@ -8,7 +8,10 @@ namespace flipstone::cli {
 namespace {
 
 void print_as_json(const std::vector<arena::SuiteEntry>& entries, bool is_list) {
-  if (!is_list) return print_json(arena::match_json(entries.front().result));
+  if (!is_list) {
+    print_json(arena::match_json(entries.front().result));
+    return;
+  }
   nlohmann::ordered_json json = {{"verdict", name_of(arena::suite_verdict(entries))}};
   for (const arena::SuiteEntry& entry : entries) {
     json["matches"].push_back({{"name", entry.name}, {"seconds", entry.seconds}});
@@ -17,7 +20,7 @@ void print_as_json(const std::vector<arena::SuiteEntry>& entries, bool is_list) 
   print_json(json);
 }
 
-ExitCode run(const Arguments& arguments) {
+ExitCode run_arena(const Arguments& arguments) {
   const std::string name = io::find_config(arguments.text("CONFIG", "arena"));
   const pipeline::Suite suite = pipeline::make_suite(
       arguments.has("CONFIG") ? pipeline::load_settings(name) : std::vector<pipeline::Setting>(),
@@ -65,7 +68,7 @@ Command arena_command() {
           {"--min-score", "X", "Fail below this score, from 0 to 1"},
           {"--junit", "FILE", "Write the verdicts as JUnit XML"},
       }),
-      run,
+      run_arena,
       /*spreads=*/true};
 }
 

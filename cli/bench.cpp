@@ -7,7 +7,7 @@
 namespace flipstone::cli {
 namespace {
 
-ExitCode run(const Arguments& arguments) {
+ExitCode run_bench(const Arguments& arguments) {
   const bool json = arguments.has("--json");
   uint64_t signature = 0;
   nlohmann::ordered_json results;
@@ -31,7 +31,7 @@ ExitCode run(const Arguments& arguments) {
 }  // namespace
 
 Command bench_command() {
-  return {"bench", "Time fixed work on one thread", "--json", {json_option()}, run};
+  return {"bench", "Time fixed work on one thread", "--json", {json_option()}, run_bench};
 }
 
 }  // namespace flipstone::cli

@@ -7,7 +7,7 @@ namespace flipstone::cli {
 namespace {
 
 /// What no word matches is left to the shell, which offers files.
-ExitCode run(const Arguments& /*arguments*/) {
+ExitCode run_completion(const Arguments& /*arguments*/) {
   std::string names;
   std::string cases;
   for (const Command& command : all_commands()) {
@@ -39,7 +39,7 @@ Command completion_command() {
           "Print the script that completes commands and flags in bash",
           ">> ~/.bash_completion",
           {},
-          run};
+          run_completion};
 }
 
 }  // namespace flipstone::cli

@@ -9,7 +9,7 @@
 namespace flipstone::cli {
 namespace {
 
-ExitCode run(const Arguments& arguments) {
+ExitCode run_engine(const Arguments& arguments) {
   const std::string spec = arguments.text("--player");
   const auto game = chosen_game(arguments, {spec});
   const std::string protocol =
@@ -35,7 +35,7 @@ Command engine_command() {
               {"--player", "PLAYER", "Who plays", Option::Kind::kRequired},
               {"--protocol", "NAME", "gtp (the default) or nboard for reversi; gomocup for gomoku"},
           }),
-          run};
+          run_engine};
 }
 
 }  // namespace flipstone::cli

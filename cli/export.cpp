@@ -7,7 +7,7 @@
 namespace flipstone::cli {
 namespace {
 
-ExitCode run(const Arguments& arguments) {
+ExitCode run_export(const Arguments& arguments) {
   const size_t format = at_place("--format", [&] {
     return io::parse_choice(arguments.text("--format"), {"safetensors", "json", "onnx"});
   });
@@ -31,7 +31,7 @@ Command export_command() {
           {{"MODEL", "PATH", "A model file or a run folder", Option::Kind::kRequired},
            {"--format", "NAME", "safetensors, onnx or json", Option::Kind::kRequired},
            {"--out", "FILE", "The file to write", Option::Kind::kRequired}},
-          run};
+          run_export};
 }
 
 }  // namespace flipstone::cli

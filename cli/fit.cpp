@@ -54,7 +54,7 @@ std::string losses_text(const train::Losses& losses) {
                      losses.held_out ? fmt::format(", held out {:.4f}", *losses.held_out) : "");
 }
 
-ExitCode run(const Arguments& arguments) {
+ExitCode run_fit(const Arguments& arguments) {
   const pipeline::Config config = chosen_config(arguments);
   const std::string out = arguments.text("--out");
   check_outputs(arguments, {"--out"}, {"FILE", "--config"});
@@ -104,7 +104,7 @@ Command fit_command() {
               threads_option(),
               json_option(),
           }),
-          run};
+          run_fit};
 }
 
 }  // namespace flipstone::cli

@@ -44,7 +44,7 @@ void print_fields(const Json& json, int indent) {
   }
 }
 
-ExitCode run(const Arguments& arguments) {
+ExitCode run_info(const Arguments& arguments) {
   if (arguments.has("--keys")) {
     if (arguments.has("--json") || arguments.has("MODEL")) throw Error("--keys stands alone");
     fmt::print("{}\n{}", pipeline::config_reference(), pipeline::suite_reference());
@@ -71,7 +71,7 @@ Command info_command() {
            {"--keys", "", "List the keys of a job and of a suite, as Markdown tables",
             Option::Kind::kFlag},
            json_option()},
-          run};
+          run_info};
 }
 
 }  // namespace flipstone::cli

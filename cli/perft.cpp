@@ -7,7 +7,7 @@
 namespace flipstone::cli {
 namespace {
 
-ExitCode run(const Arguments& arguments) {
+ExitCode run_perft(const Arguments& arguments) {
   const int depth = arguments.number("--depth", 0, 0, search::kMaxDepth);
   const auto board = chosen_game(arguments)->start();
   const io::Stopwatch clock;
@@ -29,7 +29,7 @@ Command perft_command() {
           with_game_options(
               {{"--depth", "N", "The length, with a pass as one ply", Option::Kind::kRequired},
                json_option()}),
-          run};
+          run_perft};
 }
 
 }  // namespace flipstone::cli

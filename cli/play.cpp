@@ -126,7 +126,7 @@ class Table {
   bool on_terminal_ = ::isatty(STDOUT_FILENO) != 0;
 };
 
-ExitCode run(const Arguments& arguments) {
+ExitCode run_play(const Arguments& arguments) {
   std::vector<std::string> named = arguments.all("--opponent");
   if (arguments.has("--watch")) named.push_back(arguments.text("--watch"));
   Table(arguments, chosen_game(arguments, named)).play();
@@ -146,7 +146,7 @@ Command play_command() {
           {"--watch", "PLAYER", "Plays in your place"},
           {"--moves", "TEXT", "The moves to start from"},
       }),
-      run};
+      run_play};
 }
 
 }  // namespace flipstone::cli

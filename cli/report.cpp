@@ -6,7 +6,7 @@
 namespace flipstone::cli {
 namespace {
 
-ExitCode run(const Arguments& arguments) {
+ExitCode run_report(const Arguments& arguments) {
   const std::vector<std::string> folders = arguments.all("RUN");
   if (folders.empty()) throw Error("a run folder is needed");
   std::vector<report::Run> runs(folders.size());
@@ -33,7 +33,7 @@ Command report_command() {
           {{"RUN", "DIR...", "The run folders", Option::Kind::kRepeated},
            {"--out", "FILE",
             "The page (default: report.html); ending in .svg, the strength chart alone"}},
-          run};
+          run_report};
 }
 
 }  // namespace flipstone::cli

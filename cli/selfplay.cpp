@@ -31,7 +31,7 @@ players::Entrant chosen_player(const std::shared_ptr<const Game>& game,
                                     arguments.number("--temperature", 0.0, 0.001, 100));
 }
 
-ExitCode run(const Arguments& arguments) {
+ExitCode run_selfplay(const Arguments& arguments) {
   const auto game = chosen_game(arguments, {arguments.text("--player")});
   const players::Entrant entrant = chosen_player(game, arguments);
   const auto count = arguments.number<size_t>("--games", 1000, 1, 2'000'000);
@@ -94,7 +94,7 @@ Command selfplay_command() {
               threads_option(),
               json_option(),
           }),
-          run};
+          run_selfplay};
 }
 
 }  // namespace flipstone::cli

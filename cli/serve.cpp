@@ -4,7 +4,7 @@
 namespace flipstone::cli {
 namespace {
 
-ExitCode run(const Arguments& arguments) {
+ExitCode run_serve(const Arguments& arguments) {
   const std::vector<std::string> runs = arguments.all("RUN");
   server::Api api({runs.begin(), runs.end()});
   server::serve(api, arguments.number("--port", 8642, 0, 65535), [](int port) {
@@ -24,7 +24,7 @@ Command serve_command() {
           {{"RUN", "DIR...", "Runs whose curves are shown and whose checkpoints can be played",
             Option::Kind::kRepeated},
            {"--port", "N", "On 127.0.0.1 (default: 8642; 0 for any free one)"}},
-          run};
+          run_serve};
 }
 
 }  // namespace flipstone::cli

@@ -44,7 +44,7 @@ Json solve(const Game& game, const players::Entrant& solver, const records::Open
           {"seconds", clock.seconds()}};
 }
 
-ExitCode run(const Arguments& arguments) {
+ExitCode run_solve(const Arguments& arguments) {
   const auto game = make_game({"reversi", 0, ""});
   const records::OpeningFile file = records::load_positions(*game, arguments.text("FILE"));
   for (const std::string& note : file.notes) fmt::print(stderr, "{}\n", note);
@@ -97,7 +97,7 @@ Command solve_command() {
             "Whose evaluation orders the moves (default: the shipped pattern network)"},
            threads_option(),
            json_option()},
-          run};
+          run_solve};
 }
 
 }  // namespace flipstone::cli

@@ -97,7 +97,7 @@ std::vector<std::vector<std::string>> rows_of(const std::vector<Standing>& table
   return rows;
 }
 
-ExitCode run(const Arguments& arguments) {
+ExitCode run_tournament(const Arguments& arguments) {
   const std::string anchor_text = choose_anchor(arguments);
   const std::vector<std::string> texts = list_players(arguments, anchor_text);
   const size_t anchor = std::ranges::find(texts, anchor_text) - texts.begin();
@@ -164,7 +164,7 @@ Command tournament_command() {
           {"--anchor", "PLAYER", "Who has 0 Elo; it joins if it is not listed (default: baseline)"},
           {"--pairs", "N", "Pairs per match (default: 50)"},
       }),
-      run,
+      run_tournament,
       /*spreads=*/true};
 }
 

@@ -12,7 +12,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void print_as_json(const pipeline::RunResult& result, const std::string& out) {
+void print_run_json(const pipeline::RunResult& result, const std::string& out) {
   nlohmann::ordered_json json = {
       {"status", result.paused ? "paused" : "finished"},
       {"generation", result.state.generation},
@@ -27,7 +27,7 @@ void print_as_json(const pipeline::RunResult& result, const std::string& out) {
   print_json(json);
 }
 
-void print_as_text(const pipeline::RunResult& result, const std::string& out) {
+void print_run_text(const pipeline::RunResult& result, const std::string& out) {
   fmt::print("{} after {} generations, {} games and {}.{}\n", result.paused ? "Paused" : "Finished",
              result.state.generation, result.state.games, duration_text(result.state.seconds),
              result.paused ? " The same command goes on." : "");
@@ -38,7 +38,7 @@ void print_as_text(const pipeline::RunResult& result, const std::string& out) {
     fmt::print("\n{}", arena::match_text(match));
 }
 
-ExitCode run(const Arguments& arguments) {
+ExitCode run_train(const Arguments& arguments) {
   const fs::path path = io::find_config(arguments.text("CONFIG"));
   const pipeline::Config config = pipeline::load_config(path, arguments.all("--set"));
   const std::string out = arguments.text("--out", ("runs" / path.stem()).string());
@@ -48,7 +48,7 @@ ExitCode run(const Arguments& arguments) {
     TrainingProgress progress(config, out);
     result = pipeline::run_training(config, out, progress, arguments.ranks);
   });
-  (arguments.has("--json") ? print_as_json : print_as_text)(result, out);
+  (arguments.has("--json") ? print_run_json : print_run_text)(result, out);
   return kDone;
 }
 
@@ -65,7 +65,7 @@ Command train_command() {
             Option::Kind::kRepeated},
            threads_option(),
            json_option()},
-          run,
+          run_train,
           /*spreads=*/true};
 }
 

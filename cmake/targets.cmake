@@ -21,6 +21,20 @@ target_compile_definitions(flipstone_simd INTERFACE
 # be scalar.
 set(FLIPSTONE_SEARCH_OPTIONS -fno-tree-vectorize)
 
+# Compiles a target's sources as one unit, because most of a small file's time goes into the
+# libraries' headers. A source that Highway includes into itself stays apart, as do those named
+# after the target. Clang's analyzer looks into a unit's members only under this group name.
+function(flipstone_unity target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    file(STRINGS ${source} per_instruction_set REGEX "foreach_target")
+    if(NOT per_instruction_set AND NOT source IN_LIST ARGN)
+      set_source_files_properties(${source} PROPERTIES UNITY_GROUP UnifiedSource)
+    endif()
+  endforeach()
+endfunction()
+
 # flipstone_library(NAME SOURCES ... [PUBLIC ...] [PRIVATE ...]) makes the target of one folder.
 function(flipstone_library name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;PUBLIC;PRIVATE")
@@ -29,4 +43,5 @@ function(flipstone_library name)
   target_link_libraries(flipstone_${name}
     PUBLIC flipstone_settings ${arg_PUBLIC}
     PRIVATE ${arg_PRIVATE})
+  flipstone_unity(flipstone_${name})
 endfunction()

@@ -36,11 +36,9 @@ std::string describe_batch(const std::string& name, int64_t width) {
 
 }  // namespace
 
-using Value = OnnxGraph::Value;
-
 template <class Number>
-Value OnnxGraph::constant(std::string name, int type, const std::vector<int64_t>& shape,
-                          const std::vector<Number>& values) {
+OnnxGraph::Value OnnxGraph::constant(std::string name, int type, const std::vector<int64_t>& shape,
+                                     const std::vector<Number>& values) {
   if (name.empty()) name = new_name();
   Message tensor;
   for (const int64_t length : shape) tensor.integer(kDimension, length);
@@ -52,7 +50,7 @@ Value OnnxGraph::constant(std::string name, int type, const std::vector<int64_t>
   return name;
 }
 
-Value OnnxGraph::input(const std::string& name, int64_t width) {
+OnnxGraph::Value OnnxGraph::input(const std::string& name, int64_t width) {
   graph_.text(kInput, describe_batch(name, width));
   return name;
 }
@@ -62,36 +60,38 @@ void OnnxGraph::output(const std::string& name, const Value& value, int64_t widt
   graph_.text(kOutput, describe_batch(name, width));
 }
 
-Value OnnxGraph::floats(const network::Tensor& tensor, const std::string& name) {
+OnnxGraph::Value OnnxGraph::floats(const network::Tensor& tensor, const std::string& name) {
   return constant(name, kFloat, tensor.shape, tensor.values);
 }
 
-Value OnnxGraph::integers(const std::vector<int64_t>& list) {
+OnnxGraph::Value OnnxGraph::integers(const std::vector<int64_t>& list) {
   return constant("", kInt64, {std::ssize(list)}, list);
 }
 
-Value OnnxGraph::table(const std::vector<int32_t>& list) {
+OnnxGraph::Value OnnxGraph::table(const std::vector<int32_t>& list) {
   return constant("", kInt32, {std::ssize(list)}, list);
 }
 
-Value OnnxGraph::apply(const std::string& operation, const std::vector<Value>& inputs,
-                       const Attributes& attributes) {
+OnnxGraph::Value OnnxGraph::apply(const std::string& operation, const std::vector<Value>& inputs,
+                                  const Attributes& attributes) {
   Value result = new_name();
   add_node(operation, inputs, result, attributes);
   return result;
 }
 
-Value OnnxGraph::sum(const Value& value, int64_t axis, bool keeps_axis) {
+OnnxGraph::Value OnnxGraph::sum(const Value& value, int64_t axis, bool keeps_axis) {
   return apply("ReduceSum", {value, integers({axis})}, {{"keepdims", keeps_axis ? 1 : 0}});
 }
 
-Value OnnxGraph::reshape(const Value& value, const std::vector<int64_t>& shape) {
+OnnxGraph::Value OnnxGraph::reshape(const Value& value, const std::vector<int64_t>& shape) {
   return apply("Reshape", {value, integers(shape)});
 }
 
-Value OnnxGraph::to_floats(const Value& value) { return apply("Cast", {value}, {{"to", kFloat}}); }
+OnnxGraph::Value OnnxGraph::to_floats(const Value& value) {
+  return apply("Cast", {value}, {{"to", kFloat}});
+}
 
-Value OnnxGraph::look_up(const Value& rows, const Value& indices) {
+OnnxGraph::Value OnnxGraph::look_up(const Value& rows, const Value& indices) {
   return apply("Gather", {rows, apply("Cast", {indices}, {{"to", kInt64}})});
 }
 

@@ -103,7 +103,7 @@ void check_writable(const fs::path& path) {
   if (!fs::is_other(path) && ::access(folder_of(path).c_str(), W_OK) != 0) fail(path, "write");
 }
 
-const fs::path& make_folder(const fs::path& path) {
+fs::path make_folder(const fs::path& path) {
   std::error_code problem;
   fs::create_directories(path, problem);
   if (problem) fail(path, "make the folder", problem.value());

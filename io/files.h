@@ -30,7 +30,7 @@ void check_writable(const std::filesystem::path& path);
 inline constexpr std::string_view kPartialSuffix = ".partial";
 
 /// Makes the folder and its parents, if need be. Returns `path`.
-const std::filesystem::path& make_folder(const std::filesystem::path& path);
+std::filesystem::path make_folder(const std::filesystem::path& path);
 
 /// Writes a file piece by piece. Each piece outlives the process, though not a power cut.
 class Appender {

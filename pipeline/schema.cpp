@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <cmath>
 
 #include <algorithm>
 
@@ -17,7 +18,7 @@ double parse_duration(const std::string& text) {
       lower.empty() ? std::string::npos : std::string_view("smh").find(lower.back());
   const auto count =
       io::to_number<double>(io::trim(std::string_view(lower).substr(0, lower.size() - 1)));
-  if (unit == std::string::npos || !count || !(*count > 0 && *count < 1e9)) {
+  if (unit == std::string::npos || !count || std::isnan(*count) || *count <= 0 || *count >= 1e9) {
     throw Error("expected {}, found {}", kDurationRange, io::quote(text));
   }
   return *count * (unit == 0 ? 1 : (unit == 1 ? 60 : 3600));
@@ -131,7 +132,7 @@ void Schema::apply(const Setting& setting) const {
     }
     if (key.name.starts_with(setting.key + ".")) {
       if (setting.values.empty()) return;
-      throw Error("{}: \"{}\" is a section, with keys such as \"{}\"", setting.place, setting.key,
+      throw Error(R"({}: "{}" is a section, with keys such as "{}")", setting.place, setting.key,
                   key.name);
     }
     if (setting.key.starts_with(key.name + ".")) {

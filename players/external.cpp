@@ -58,7 +58,10 @@ class ExternalPlayer final : public Player {
   /// A program that has failed since its last move gets a new start, as no game is at stake.
   void new_game(Random /*random*/) override {
     try {
-      if (client_) return prepare();
+      if (client_) {
+        prepare();
+        return;
+      }
     } catch (const Forfeit&) {
       stop();
     }

@@ -22,9 +22,9 @@ constexpr double kMovesToPlanFor = 12;
 constexpr Cell kOwn = 1;
 constexpr Cell kOther = -1;
 
-class Session {
+class GomocupSession {
  public:
-  Session(Variant variant, Spec spec, std::istream& input)
+  GomocupSession(Variant variant, Spec spec, std::istream& input)
       : variant_(std::move(variant)), spec_(std::move(spec)), input_(input) {}
 
   /// The answer, if the command has one. A command that throws leaves the board as it was.
@@ -198,7 +198,7 @@ class Session {
 
 void serve_gomocup(const Variant& variant, const Spec& spec, std::istream& input,
                    std::ostream& output) {
-  Session session(variant, spec, input);
+  GomocupSession session(variant, spec, input);
   while (const std::optional<std::string> raw = read_line(input)) {
     const std::string line = io::lower_case(io::trim(*raw));
     const std::string_view command = std::string_view(line).substr(0, line.find_first_of(" \t"));

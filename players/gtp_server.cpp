@@ -42,11 +42,11 @@ std::string preprocess(std::string line) {
   return io::lower_case(line);
 }
 
-class Session {
+class GtpSession {
  public:
-  Session(const Game& game, Player& player) : game_(game), player_(player), live_(game) {
+  GtpSession(const Game& game, Player& player) : game_(game), player_(player), live_(game) {
     const auto constant = [](const char* text) { return [text](Arguments) { return text; }; };
-    const auto method = [this](std::string (Session::*member)(Arguments)) {
+    const auto method = [this](std::string (GtpSession::*member)(Arguments)) {
       return [this, member](Arguments arguments) { return (this->*member)(arguments); };
     };
     commands_ = {
@@ -56,18 +56,18 @@ class Session {
         {"quit", constant("")},
         {"komi", constant("")},
         {"list_games", constant("Othello")},
-        {"known_command", method(&Session::known_command)},
-        {"list_commands", method(&Session::list_commands)},
-        {"set_game", method(&Session::set_game)},
-        {"boardsize", method(&Session::boardsize)},
-        {"clear_board", method(&Session::clear_board)},
-        {"play", method(&Session::play)},
-        {"genmove", method(&Session::genmove)},
-        {"reg_genmove", method(&Session::reg_genmove)},
-        {"undo", method(&Session::undo)},
-        {"time_settings", method(&Session::time_settings)},
-        {"time_left", method(&Session::time_left)},
-        {"final_score", method(&Session::final_score)},
+        {"known_command", method(&GtpSession::known_command)},
+        {"list_commands", method(&GtpSession::list_commands)},
+        {"set_game", method(&GtpSession::set_game)},
+        {"boardsize", method(&GtpSession::boardsize)},
+        {"clear_board", method(&GtpSession::clear_board)},
+        {"play", method(&GtpSession::play)},
+        {"genmove", method(&GtpSession::genmove)},
+        {"reg_genmove", method(&GtpSession::reg_genmove)},
+        {"undo", method(&GtpSession::undo)},
+        {"time_settings", method(&GtpSession::time_settings)},
+        {"time_left", method(&GtpSession::time_left)},
+        {"final_score", method(&GtpSession::final_score)},
         {"showboard", [this](Arguments) { return "\n" + draw_board(game_, live_.board()); }},
     };
     clear_board({});
@@ -205,7 +205,7 @@ class Session {
 }  // namespace
 
 void serve_gtp(const Game& game, Player& player, std::istream& input, std::ostream& output) {
-  Session session(game, player);
+  GtpSession session(game, player);
   while (const std::optional<std::string> raw = read_line(input)) {
     const std::string line = preprocess(*raw);
     const std::vector<std::string_view> words = io::words(line);

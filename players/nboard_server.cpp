@@ -21,9 +21,9 @@ std::string_view take_word(std::string_view& text) {
   return word;
 }
 
-class Session {
+class NboardSession {
  public:
-  Session(const Game& game, Player& player, std::ostream& output)
+  NboardSession(const Game& game, Player& player, std::ostream& output)
       : game_(game), player_(player), output_(output), current_{records::LiveGame(game)} {
     player_.new_game(Random(1));
   }
@@ -59,7 +59,10 @@ class Session {
 
   void go() {
     const records::LiveGame& live = position().live;
-    if (live.board().over()) return say("=== PA");
+    if (live.board().over()) {
+      say("=== PA");
+      return;
+    }
     const std::optional<double> seconds =
         position().seconds[static_cast<size_t>(live.board().to_move())];
     const io::Stopwatch watch;
@@ -77,9 +80,10 @@ class Session {
     const records::LiveGame& live = position().live;
     if (live.board().over()) return;
     search::Searcher* searcher = player_.searcher();
-    if (searcher == nullptr)
-      return say(
-          fmt::format("search {} 0 0 0", records::ggf_move(game_, player_.choose(live, {}).move)));
+    if (searcher == nullptr) {
+      say(fmt::format("search {} 0 0 0", records::ggf_move(game_, player_.choose(live, {}).move)));
+      return;
+    }
 
     say("status thinking");
     const io::Stopwatch watch;
@@ -137,7 +141,7 @@ void serve_nboard(const Game& game, Player& player, std::istream& input, std::os
 
   search::Searcher* searcher = player.searcher();
   if (searcher != nullptr) searcher->stop_when([&] { return waiting_pings > 0; });
-  Session session(game, player, output);
+  NboardSession session(game, player, output);
   for (std::string line; lines.pop(line), line != "quit";) {
     waiting_pings -= is_command(line, "ping") ? 1 : 0;
     try {

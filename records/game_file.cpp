@@ -53,7 +53,7 @@ void put_game(std::string& bytes, const GameRecord& record) {
             static_cast<uint16_t>(ply.visited << kVisitedShift |
                                   static_cast<int>(ply.choice) << kChoiceShift | (ply.move + 1)));
     if (ply.has_score()) io::put(bytes, ply.score);
-    for (int i = 0; i < ply.visited; ++i) io::put(bytes, *visit++);
+    for (size_t i = 0; i < ply.visited; ++i) io::put(bytes, *visit++);
   }
 }
 
@@ -71,7 +71,7 @@ GameRecord get_game(io::ByteReader& reader, const Game& game) {
       throw Error("move {} is illegal", &ply - record.plies.data() + 1);
     }
     if (ply.has_score()) ply.score = reader.get<int16_t>();
-    for (int i = 0; i < ply.visited; ++i) {
+    for (size_t i = 0; i < ply.visited; ++i) {
       const Visit visit{reader.get<Move>(), reader.get<uint16_t>()};
       if (visit.move == kPass || !board->is_legal(visit.move))
         throw Error("a visited move is illegal");

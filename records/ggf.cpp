@@ -1,7 +1,9 @@
 // The Generic Game Format: "(;GM[Othello]TY[8]BO[8 ... *]B[f5/eval/time]W[PA]...;)".
 
 #include "records/ggf.h"
+
 #include <algorithm>
+#include <cmath>
 
 #include "engine/core/notation.h"
 #include "io/text.h"
@@ -32,7 +34,7 @@ std::optional<double> parse_seconds(std::string_view text) {
   double seconds = 0;
   for (const std::string_view part : io::split(text.substr(0, text.find_first_of("/,")), ":")) {
     const auto number = io::to_number<double>(io::trim(part));
-    if (!number || !(*number >= 0 && *number < 1e9)) return std::nullopt;
+    if (!number || std::isnan(*number) || *number < 0 || *number >= 1e9) return std::nullopt;
     seconds = 60 * seconds + *number;
   }
   return seconds;

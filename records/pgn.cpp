@@ -35,7 +35,7 @@ std::string bare_moves(std::string_view text) {
   return moves;
 }
 
-LiveGame read_game(const Game& game, const Entry& entry) {
+LiveGame pgn_game(const Game& game, const Entry& entry) {
   expect_game(game, "reversi", 8);
   Opening start;
   for (const auto& [tag, value] : entry.tags) {
@@ -60,7 +60,7 @@ Imported read_pgn(const Game& game, std::string_view text, std::string_view name
   Entry entry;
   const auto finish = [&] {
     if (entry.line > 0)
-      imported.add(fmt::format("{}:{}", name, entry.line), [&] { return read_game(game, entry); });
+      imported.add(fmt::format("{}:{}", name, entry.line), [&] { return pgn_game(game, entry); });
   };
   size_t number = 0;
   for (const std::string_view raw : io::split(text, "\n")) {

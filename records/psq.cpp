@@ -15,7 +15,7 @@ void check_header(const Game& game, std::string_view header) {
   expect_game(game, "gomoku", io::parse_number(sides[0], 1, 1000));
 }
 
-LiveGame read_game(const Game& game, std::string_view text) {
+LiveGame psq_game(const Game& game, std::string_view text) {
   const std::vector<std::string_view> lines = io::words(text, "\n");
   check_header(game, lines.empty() ? "" : lines[0]);
   LiveGame live(game);
@@ -55,7 +55,7 @@ Imported read_psq(const Game& game, std::string_view text, std::string_view name
     start = lower.find("\n" + std::string(kHeader), body);
     if (start != std::string::npos) ++start;
     imported.add(fmt::format("{}: game {}", name, ++count), [&] {
-      return read_game(game, std::string_view(lower).substr(body, start - body));
+      return psq_game(game, std::string_view(lower).substr(body, start - body));
     });
   }
   return imported;

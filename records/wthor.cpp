@@ -16,7 +16,7 @@ constexpr size_t kGameBytes = 68;
 /// The tournament, the players and two scores come first.
 constexpr size_t kMovesAt = 8;
 
-LiveGame read_game(const Game& game, std::string_view moves) {
+LiveGame wthor_game(const Game& game, std::string_view moves) {
   LiveGame live(game);
   for (size_t i = 0; i < moves.size() && moves[i] != 0; ++i) {
     const auto code = static_cast<uint8_t>(moves[i]);
@@ -47,8 +47,8 @@ Imported read_wthor(const Game& game, std::string_view bytes, std::string_view n
   Imported imported;
   for (size_t i = 0; i < count; ++i) {
     imported.add(fmt::format("{}: game {}", name, i + 1), [&] {
-      return read_game(game,
-                       bytes.substr(kHeaderBytes + i * kGameBytes, kGameBytes).substr(kMovesAt));
+      return wthor_game(game,
+                        bytes.substr(kHeaderBytes + i * kGameBytes, kGameBytes).substr(kMovesAt));
     });
   }
   return imported;

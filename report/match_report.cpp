@@ -54,7 +54,7 @@ std::string match_report(std::span<const arena::SuiteEntry> entries,
   std::string games;
   for (const arena::SuiteEntry& entry : entries) {
     if (const auto& sprt = entry.result.test.sprt) charts += llr_chart(entry, *sprt);
-    if (static_cast<size_t>(&entry - entries.data()) < kMaxViewers)
+    if (std::cmp_less(&entry - entries.data(), kMaxViewers))
       games +=
           game_viewer(*entry.game, entry.samples, entry.result.candidate, entry.result.opponent);
   }

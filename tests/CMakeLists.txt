@@ -17,6 +17,7 @@ include(GoogleTest)
 function(flipstone_test name library)
   add_executable(${name} ${ARGN})
   target_link_libraries(${name} PRIVATE flipstone::test_support ${library} GTest::gtest_main)
+  flipstone_unity(${name})
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 endfunction()
 

@@ -79,7 +79,7 @@ class PatternModule final : public Network {
     std::exclusive_scan(sizes.begin(), sizes.end(), next.begin(), int64_t{0});
     std::vector<int64_t> sorted_at(count);
     const torch::Tensor places = torch::empty({count, static_cast<int64_t>(width)}, torch::kInt);
-    int32_t* first_place = places.data_ptr<int32_t>();
+    auto* first_place = places.data_ptr<int32_t>();
     for (int64_t i = 0; i < count; ++i) {
       sorted_at[i] = next[heads[i]]++;
       for (size_t k = 0; k < width; ++k)

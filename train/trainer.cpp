@@ -15,6 +15,17 @@
 extern "C" [[gnu::weak]] void openblas_set_num_threads(int count);
 
 namespace flipstone::train {
+
+/// Without regression, a network's values have no scale and make no baseline. A second network
+/// then learns to predict the outcome. It gives the baseline, and never plays.
+struct Critic {
+  Critic(const Game& game, const network::Model& model, torch::Device device)
+      : network(make_module(game, model, device)), optimizer(*network) {}
+
+  std::shared_ptr<Network> network;
+  Adam optimizer;
+};
+
 namespace {
 
 /// Samples are drawn this many at a time: enough to mix thousands of games in each batch.
@@ -35,8 +46,8 @@ void prepare_libtorch() {
 
 /// The moments of idle weights decay into denormal numbers, which some CPUs take ages over.
 struct FlushDenormals {
-  FlushDenormals() { at::globalContext().setFlushDenormal(true); }
-  ~FlushDenormals() { at::globalContext().setFlushDenormal(false); }
+  FlushDenormals() { at::Context::setFlushDenormal(true); }
+  ~FlushDenormals() { at::Context::setFlushDenormal(false); }
   FlushDenormals(const FlushDenormals&) = delete;
   FlushDenormals& operator=(const FlushDenormals&) = delete;
 };
@@ -80,16 +91,6 @@ class Regression {
   const Settings& settings_;
   Random seed_;
   Samples samples_;
-};
-
-/// Without regression, a network's values have no scale and make no baseline. A second network
-/// then learns to predict the outcome. It gives the baseline, and never plays.
-struct Critic {
-  Critic(const Game& game, const network::Model& model, torch::Device device)
-      : network(make_module(game, model, device)), optimizer(*network) {}
-
-  std::shared_ptr<Network> network;
-  Adam optimizer;
 };
 
 /// Gives each step its policy-gradient loss, going through the decisions in random order.

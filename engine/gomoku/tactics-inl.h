@@ -41,7 +41,7 @@ class TacticalTree : public Tree<J> {
                                                          : kNoMove;
   }
 
-  typename Base::Picker moves(Move hint, int /*depth*/, search::Budget& /*budget*/) {
+  Base::Picker moves(Move hint, int /*depth*/, search::Budget& /*budget*/) {
     return {*this, hint, is_threatened()};
   }
 

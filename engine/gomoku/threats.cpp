@@ -10,7 +10,7 @@ struct Half {
 
   size_t number() const { return (size_t{1} << length) - 1 + own; }
   static Half of(size_t number) {
-    const int length = static_cast<int>(std::bit_width(number + 1)) - 1;
+    const int length = std::bit_width(number + 1) - 1;
     return {length, static_cast<unsigned>(number + 1 - (size_t{1} << length))};
   }
 };

@@ -11,9 +11,9 @@ namespace flipstone::network {
 namespace {
 
 /// Below 32767 by more than the rounding of every embedding can add.
-constexpr double kMaxActivation = 32000;
+constexpr double kMaxChannelSum = 32000;
 
-/// For each channel, a scale at which no choice of slots gives a sum past kMaxActivation. Sums wrap
+/// For each channel, a scale at which no choice of slots gives a sum past kMaxChannelSum. Sums wrap
 /// round on the way, which does no harm.
 std::vector<double> channel_scales(const Tensor& table, const PatternFeatures& features) {
   const size_t channels = table.shape[1];
@@ -41,7 +41,7 @@ std::vector<double> channel_scales(const Tensor& table, const PatternFeatures& f
   }
   std::vector<double> scales(channels);
   for (size_t i = 0; i < channels; ++i)
-    scales[i] = kMaxActivation / std::max({highs[i], -lows[i], 1.0});
+    scales[i] = kMaxChannelSum / std::max({highs[i], -lows[i], 1.0});
   return scales;
 }
 
@@ -57,7 +57,7 @@ PatternNetwork::Head quantise_head(std::span<const float> weights, std::span<con
     double up = std::abs(double{outputs[neuron]} * biases[neuron]);
     double down = up;
     for (size_t i = 0; i < channels; ++i)
-      (weight(neuron, i) > 0 ? up : down) += kMaxActivation * std::abs(weight(neuron, i));
+      (weight(neuron, i) > 0 ? up : down) += kMaxChannelSum * std::abs(weight(neuron, i));
     bound = std::max({bound, up, down});
   }
   // Under 2^30 also keeps each weight, which meets activations of nearly 2^15, within 16 bits.

@@ -173,7 +173,8 @@ class AlphaBeta final : public Walker {
     Move hint = killers_[ply];
     const Table::Entry* entry = tabled ? table_.find(key) : nullptr;
     if (entry != nullptr) {
-      const bool deep_enough = plain_ ? entry->depth == depth : entry->depth >= depth;
+      const int stored_depth = entry->depth;
+      const bool deep_enough = plain_ ? stored_depth == depth : stored_depth >= depth;
       if (deep_enough && beta - alpha == 1 && entry->decides(alpha, beta)) return entry->score;
       hint = entry->move;
     }

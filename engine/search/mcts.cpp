@@ -65,11 +65,11 @@ struct Mcts::Node {
 
   const Edge& best_edge() const {
     const Edge& best = *std::ranges::max_element(edges, {}, &Edge::merit);
-    return best.value() < 0 && draw() != nullptr ? *draw() : best;
+    const Edge* escape = best.value() < 0 ? draw() : nullptr;
+    return escape != nullptr ? *escape : best;
   }
 
   /// Never a proven move, as there is nothing more to learn of it.
-
   Edge& select() {
     const double reach = kExploration * std::sqrt(visits);
     const double untried = value_sum / visits - kUntriedPenalty;

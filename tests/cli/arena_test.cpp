@@ -7,19 +7,20 @@ namespace {
 
 using testing::Not;
 
-const std::string kQuick =
-    "arena --game reversi --candidate baseline,depth=2 --opponent baseline,depth=1 ";
+std::string quick(const std::string& flags) {
+  return "arena --game reversi --candidate baseline,depth=2 --opponent baseline,depth=1 " + flags;
+}
 
 TEST_F(Program, AnSprtGivesItsVerdictAsTheExitCodeOnAnyNumberOfThreads) {
-  const Outcome passed = shell("flipstone " + kQuick + "--sprt -10,20 --json --threads 1");
+  const Outcome passed = shell("flipstone " + quick("--sprt -10,20 --json --threads 1"));
   EXPECT_EQ(passed.code, 0);
   const json sprt = json::parse(passed.out)["sprt"];
   EXPECT_EQ(sprt["verdict"], "pass");
   EXPECT_GE(sprt["llr"], sprt["upper"]);
-  EXPECT_EQ(shell("flipstone " + kQuick + "--sprt -10,20 --json --threads 5").out, passed.out);
-  EXPECT_EQ(shell("flipstone " + kQuick + "--sprt 600,700").code, 1);
-  EXPECT_EQ(shell("flipstone " + kQuick + "--sprt 0,5 --pairs 3").code, 3);
-  expect_refusal(kQuick + "--sprt 5,0", "--sprt: expected two Elo differences");
+  EXPECT_EQ(shell("flipstone " + quick("--sprt -10,20 --json --threads 5")).out, passed.out);
+  EXPECT_EQ(shell("flipstone " + quick("--sprt 600,700")).code, 1);
+  EXPECT_EQ(shell("flipstone " + quick("--sprt 0,5 --pairs 3")).code, 3);
+  expect_refusal(quick("--sprt 5,0"), "--sprt: expected two Elo differences");
 }
 
 TEST_F(Program, ASuiteReportsEachMatchAndAFailureOutranksAnUndecidedTest) {
@@ -50,7 +51,7 @@ matches:
 
   folder_.write("bad.yaml",
                 "game: reversi\nmatches:\n- candidate: random\n- candidate: random\n  pears: 3\n");
-  expect_refusal("arena bad.yaml", "bad.yaml:5:3: unknown key \"pears\"; did you mean \"pairs\"?");
+  expect_refusal("arena bad.yaml", R"(bad.yaml:5:3: unknown key "pears"; did you mean "pairs"?)");
   expect_refusal("arena suite.yaml --junit suite.yaml", "is one of the inputs");
 }
 
@@ -81,9 +82,9 @@ TEST_F(Program, TheRegressionSuiteFailsEachShippedNetworkOnceItsWeightsAreNoised
 
 TEST_F(Program, ReadsAJournalOfFormatOne) {
   ASSERT_EQ(shell("cp -r \"$SRC/tests/fixtures/match-v1\" kept").code, 0);
-  const Outcome outcome = shell("flipstone " + kQuick + "--pairs 2 --out kept --json");
+  const Outcome outcome = shell("flipstone " + quick("--pairs 2 --out kept --json"));
   EXPECT_THAT(outcome.err, HasSubstr("Resuming"));
-  EXPECT_EQ(json::parse(outcome.out), ask(kQuick + "--pairs 2"));
+  EXPECT_EQ(json::parse(outcome.out), ask(quick("--pairs 2")));
   EXPECT_EQ(shell("diff -r -x report.html kept \"$SRC/tests/fixtures/match-v1\"").code, 0);
 }
 
@@ -106,10 +107,10 @@ TEST_F(Program, AKilledMatchResumesToTheSameResultAndGames) {
 }
 
 TEST_F(Program, AKeptMatchIsExtendedAndAnotherMatchNeverTakesItsPairs) {
-  ask(kQuick + "--pairs 5 --out kept");
-  EXPECT_EQ(ask(kQuick + "--pairs 9 --out kept"), ask(kQuick + "--pairs 9"));
-  EXPECT_EQ(ask(kQuick + "--pairs 3 --out kept"), ask(kQuick + "--pairs 3"));
-  EXPECT_EQ(ask(kQuick + "--pairs 9 --seed 2 --out kept"), ask(kQuick + "--pairs 9 --seed 2"));
+  ask(quick("--pairs 5 --out kept"));
+  EXPECT_EQ(ask(quick("--pairs 9 --out kept")), ask(quick("--pairs 9")));
+  EXPECT_EQ(ask(quick("--pairs 3 --out kept")), ask(quick("--pairs 3")));
+  EXPECT_EQ(ask(quick("--pairs 9 --seed 2 --out kept")), ask(quick("--pairs 9 --seed 2")));
 }
 
 TEST_F(Program, GamesComeOutInFormatsThatFitReadsBack) {
@@ -130,7 +131,7 @@ TEST_F(Program, GamesComeOutInFormatsThatFitReadsBack) {
               testing::ContainsRegex("RE\\[[+-][0-9]+\\].*B\\[[A-H][1-8]/-?[0-9]+\\.[0-9]+\\]"));
   ask("arena --game gomoku --candidate greedy --opponent random --pairs 1 --games-out one%d.psq");
   EXPECT_THAT(read(folder_ / "one2.psq"), HasSubstr("\n2,freestyle\n"));
-  expect_refusal(kQuick + "--games-out c.psq", "holds games of gomoku");
+  expect_refusal(quick("--games-out c.psq"), "holds games of gomoku");
 }
 
 TEST_F(Program, OurEngineOverEachProtocolPlaysTheGamesThatItPlaysInside) {

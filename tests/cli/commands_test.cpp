@@ -84,8 +84,8 @@ TEST_F(Program, SelfplayAndFitAloneMakeAPlayerThatBeatsRandom) {
 }
 
 TEST_F(Program, PbrainStartsWithNoArgumentsFindsItsNetworkAndHasNoLibTorch) {
-  const Outcome outcome = shell(
-      "printf 'START 20\\r\\nINFO max_node 500\\r\\nBEGIN\\r\\nEND\\r\\n' | pbrain-flipstone");
+  const Outcome outcome =
+      shell(R"(printf 'START 20\r\nINFO max_node 500\r\nBEGIN\r\nEND\r\n' | pbrain-flipstone)");
   EXPECT_EQ(outcome.code, 0);
   EXPECT_EQ(outcome.out, "OK\n10,10\n");
   EXPECT_THAT(shell("ldd \"$(command -v pbrain-flipstone)\"").out,
@@ -161,7 +161,7 @@ TEST_F(Program, BadInputExitsWithTwoAndWritesNothing) {
   folder_.write("cut.safetensors", read(source_path("models/reversi.safetensors")).substr(0, 5000));
   folder_.write("precious", "keep");
   expect_refusal("train job.yaml",
-                 "job.yaml:2:1: unknown key \"generashuns\"; did you mean \"generations\"?");
+                 R"(job.yaml:2:1: unknown key "generashuns"; did you mean "generations"?)");
   expect_refusal("export cut.safetensors --format json --out precious", "cut.safetensors: tensor");
   expect_refusal("arena --candidate cut.safetensors --games-out precious", "cut short");
   expect_refusal("analyze --game reversi --player baseline --moves f5a1 --json",

@@ -23,7 +23,7 @@ INSTANTIATE_TEST_SUITE_P(Registered, EveryGame, testing::ValuesIn(game_names()),
 TEST_P(EveryGame, ListsExactlyTheLegalMovesInBoardOrder) {
   for (const auto& board : boards_) {
     std::vector<Move> legal;
-    for (int move = kNoMove; move <= static_cast<int>(game_->cell_count()); ++move) {
+    for (int move = kNoMove; std::cmp_less_equal(move, game_->cell_count()); ++move) {
       if (board->is_legal(static_cast<Move>(move))) legal.push_back(static_cast<Move>(move));
     }
     ASSERT_EQ(board->legal_moves(), legal);
