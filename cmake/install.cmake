@@ -13,6 +13,14 @@ install(TARGETS flipstone_shared EXPORT flipstone-targets
 install(RUNTIME_DEPENDENCY_SET libraries DESTINATION ${library_folder}
   POST_EXCLUDE_REGEXES "^/lib" "^/usr/lib")
 
+# The compiler of conda-forge puts its own environment first, and CMake would leave that in place.
+function(install_rpath file rpath)
+  install(CODE "file(RPATH_SET FILE \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/${file}\" NEW_RPATH [[${rpath}]])")
+endfunction()
+install_rpath(bin/flipstone $ORIGIN/../${library_folder})
+install_rpath(bin/pbrain-flipstone $ORIGIN/../${library_folder})
+install_rpath(${library_folder}/$<TARGET_FILE_NAME:flipstone_shared> $ORIGIN)
+
 # MKL loads the code for the CPU at run time, so no scan finds it.
 foreach(prefix IN LISTS CMAKE_PREFIX_PATH)
   foreach(kernel def mc3 avx2 avx512 avx10 vml_*)

@@ -39,7 +39,10 @@ RunState decode_state(std::string_view text, const std::string& name) {
   try {
     const auto json = nlohmann::json::parse(text);
     if (json.at("format") != kFormat) throw Error("{}: is not the state of a run", name);
-    if (json.at("version") != kVersion) throw NewerState(name + ": needs a newer flipstone");
+    const nlohmann::json& version = json.at("version");
+    if (version.is_number_unsigned() && version > kVersion)
+      throw NewerState(name + ": needs a newer flipstone");
+    if (version != kVersion) throw Error("{}: is damaged: it has no known version", name);
     const auto count = [&](const char* key, int64_t most) {
       const nlohmann::json& number = json.at(key);
       if (!number.is_number_unsigned() || number > most)

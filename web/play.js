@@ -30,6 +30,7 @@ const showsValues = part("input", "values");
 const passButton = part("button", "pass");
 const undoButton = part("button", "undo");
 const statusLine = part("output", "status");
+const boardRoot = part("div", "board");
 
 /** @type {Position | undefined} */
 let position;
@@ -42,7 +43,6 @@ let board;
 let turns = [];
 /** The requests for the next position, while they are under way. */
 let pending = new AbortController();
-let isBusy = false;
 
 /**
  * @param {string} route
@@ -81,7 +81,7 @@ function describe(now) {
 
 function draw() {
   if (!position) return;
-  if (board?.size !== position.size) board = new Board(part("div", "board"), position, play);
+  if (board?.size !== position.size) board = new Board(boardRoot, position, play);
   const legal = isUsersTurn(position) ? position.legal : [];
   const values = legal.length > 0 && showsValues.checked ? position.values : {};
   board.show({ board: position.board, last: position.moves.at(-1), legal, values });
@@ -106,7 +106,7 @@ async function go(moves) {
     draw();
     return now;
   };
-  isBusy = true;
+  boardRoot.ariaBusy = "true";
   try {
     const now = await fetchPosition(undefined);
     if (now.margin === undefined && !isUsersTurn(now)) {
@@ -116,12 +116,13 @@ async function go(moves) {
     if (signal.aborted) return;
     complain(error);
   }
-  isBusy = false;
+  boardRoot.ariaBusy = "false";
 }
 
 /** @param {string} move */
 function play(move) {
-  if (isBusy || !position || !isUsersTurn(position) || !position.legal.includes(move)) return;
+  if (boardRoot.ariaBusy === "true") return;
+  if (!position || !isUsersTurn(position) || !position.legal.includes(move)) return;
   turns.push(position.moves.length);
   go([...position.moves, move]);
 }

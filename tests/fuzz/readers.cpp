@@ -29,7 +29,8 @@ const std::shared_ptr<const Game>& reversi() {
 void attempt(const std::function<void()>& read) {
   try {
     read();
-  } catch (const Error&) {  // NOLINT(bugprone-empty-catch)
+  } catch (const Error&) {                 // NOLINT(bugprone-empty-catch)
+  } catch (const pipeline::NewerState&) {  // NOLINT(bugprone-empty-catch)
   }
 }
 

@@ -42,7 +42,7 @@ async function look(name) {
 
 /** Waits for the user's turn or the end, and returns the status line. */
 async function settled() {
-  await page.waitForFunction("position && !isBusy");
+  await page.locator("#board[aria-busy=false]").waitFor();
   return page.innerText("#status");
 }
 
@@ -155,7 +155,7 @@ test("a run's report steps through a whole game", async () => {
   await page.selectOption(".viewer select", { index: 1 });
   assert.equal(await page.locator(".black, .white").count(), 4);
   const length = Number(await page.getAttribute(".viewer input", "max"));
-  for (let ply = 0; ply < length; ++ply) await page.getByText("Next").click();
+  for (let ply = 0; ply < length; ++ply) await page.getByRole("button", { name: "Next" }).click();
   assert.match(await page.innerText(".viewer output"), new RegExp(`Move ${length} of ${length}`));
   assert.ok((await page.locator(".black, .white").count()) > 12);
 });

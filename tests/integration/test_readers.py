@@ -67,10 +67,11 @@ def test_tensorboard_reads_every_scalar_of_a_resumed_run() -> None:
     expected: dict[str, dict[int, float]] = {}
     for text in Path("run/metrics.jsonl").read_text().splitlines():
         line = json.loads(text)
+        step = line.pop("generation")
         line["arena/score"] = line["arena"]["score"]
         for key, value in line.items():
             if isinstance(value, int | float):
-                expected.setdefault(key, {})[line["generation"]] = value
+                expected.setdefault(key, {})[step] = value
 
     events = EventAccumulator("run").Reload()
     assert {"loss", "entropy", "arena/score"} <= expected.keys()

@@ -195,6 +195,15 @@ TEST_F(Training, RefusesAChangedConfigAForeignFolderAndASecondProcess) {
   EXPECT_THAT(error_of([&] { run("run"); }), HasSubstr("another process"));
 }
 
+TEST(RunState, OnlyAHigherVersionIsNewerAndAnyOtherIsDamage) {
+  const auto decode = [](const std::string& version) {
+    pipeline::decode_state(R"({"format": "flipstone-run", "version": )" + version + "}", "state");
+  };
+  EXPECT_THROW(decode("2"), pipeline::NewerState);
+  EXPECT_THROW(decode("0"), Error);
+  EXPECT_THROW(decode("[]"), Error);
+}
+
 TEST_F(Training, GoesOnFromARunFolderOfFormatOne) {
   fs::copy(source_path("tests/fixtures/run-v1"), folder_ / "run", fs::copy_options::recursive);
   job_ = folder_.write("job.yaml", read(folder_ / "run/config.yaml"));
