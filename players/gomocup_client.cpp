@@ -1,4 +1,6 @@
+#include <chrono>
 #include <climits>
+#include <thread>
 
 #include "io/text.h"
 #include "players/client.h"
@@ -10,12 +12,15 @@ namespace {
 constexpr int kUsualMs = 1000;
 /// For one that is limited by depth or nodes alone.
 constexpr int kAmpleMs = 3'600'000;
+/// Rapfi drops what it reads just after it has written its move, and takes the rest for commands.
+constexpr std::chrono::milliseconds kPauseAfterMove{10};
 
 class GomocupClient final : public Client {
  public:
   using Client::Client;
 
   void new_game(const Terms& terms) override {
+    std::this_thread::sleep_until(listens_from_);
     connection_.send(fmt::format("START {}", game_.size()));
     for (std::string line; line != "ok"; line = next_answer()) {
     }
@@ -31,6 +36,7 @@ class GomocupClient final : public Client {
 
   records::Ply choose(const records::LiveGame& live, const Terms& terms) override {
     const std::vector<records::Ply>& plies = live.record().plies;
+    std::this_thread::sleep_until(listens_from_);
     info("time_left", terms.clock ? static_cast<int64_t>(1000 * terms.clock->seconds) : INT_MAX);
     if (known_plies_ && *known_plies_ + 1 == plies.size()) {
       connection_.send("TURN " + point(plies.back().move));
@@ -45,6 +51,7 @@ class GomocupClient final : public Client {
     for (constexpr std::string_view kSuggest = "suggest "; line.starts_with(kSuggest);
          line = next_answer())
       connection_.send("PLAY " + line.substr(kSuggest.size()));
+    listens_from_ = std::chrono::steady_clock::now() + kPauseAfterMove;
     return {parse_point(line), records::Choice::kUnscored};
   }
 
@@ -92,6 +99,7 @@ class GomocupClient final : public Client {
   }
 
   std::optional<size_t> known_plies_;
+  std::chrono::steady_clock::time_point listens_from_;
 };
 
 }  // namespace

@@ -87,13 +87,14 @@ class Board {
   /** @param {Shown} shown */
   show({ board, last, legal = [], values = {} }) {
     const best = Math.max(...Object.values(values));
+    const worst = Math.min(...Object.values(values));
     this.cells.forEach((cell, index) => {
       const move = this.name(index);
       const stone = { X: "black", O: "white" }[board[index]];
       const value = values[move];
       cell.className = stone ?? (legal.includes(move) ? "legal" : "");
       cell.classList.toggle("last", move === last);
-      cell.classList.toggle("best", value === best);
+      cell.classList.toggle("best", value === best && best > worst);
       cell.textContent = value === undefined ? "" : String(Math.round(100 * value));
       cell.ariaLabel = `${move} ${cell.className} ${cell.textContent}`.trim();
     });
