@@ -1,5 +1,7 @@
 #include "pipeline/fit.h"
 
+#include <fmt/ranges.h>
+
 #include <nlohmann/json.hpp>
 
 #include "cli/command.h"
@@ -45,7 +47,8 @@ records::Imported read_files(const Game& game, const std::vector<std::string>& p
   }
   if (paths.empty()) throw Error("FILE is required");
   if (all.games.empty())
-    throw Error("the files hold no finished game of {}", game.variant().describe());
+    throw Error("{}: no finished game of {} was found", fmt::join(paths, ", "),
+                game.variant().describe());
   return all;
 }
 

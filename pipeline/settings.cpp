@@ -18,6 +18,13 @@ constexpr size_t kMaxNodes = 20'000;
 constexpr size_t kMaxTextBytes = 4096;
 constexpr int kMaxDepth = 8;
 
+/// What an editor does not show, and yaml-cpp does not name.
+const char* unseen_cause(std::string_view yaml) {
+  if (yaml.find("\n\t") != std::string_view::npos) return "; indent with spaces, not with tabs";
+  if (yaml.find("\u00a0") != std::string_view::npos) return "; replace its no-break spaces";
+  return "";
+}
+
 class Flattener {
  public:
   explicit Flattener(std::function<std::string(const YAML::Mark&)> locate)
@@ -40,7 +47,7 @@ class Flattener {
       // yaml-cpp reports its own limit on nesting as a bad file.
       if (error.msg == YAML::ErrorMsg::BAD_FILE)
         throw Error("{}: nested deeper than the limit of {}", locate_(error.mark), kMaxDepth);
-      throw Error("{}: bad YAML: {}", locate_(error.mark), error.msg);
+      throw Error("{}: bad YAML: {}{}", locate_(error.mark), error.msg, unseen_cause(yaml));
     }
     return std::move(settings_);
   }

@@ -51,6 +51,8 @@ TEST(Config, AWrongValueIsNamedWithItsPlaceAndWhatWasExpected) {
   };
   for (const auto& [yaml, cause] : cases)
     EXPECT_THAT(error_in(yaml), AllOf(HasSubstr("job.yaml:2:"), HasSubstr(cause)));
+  EXPECT_THAT(error_in("selfplay:\n\tgames: 5\n\tdepth: 2"), HasSubstr("not with tabs"));
+  EXPECT_THAT(error_in("seed:\u00a01\ngenerations: 2"), HasSubstr("no-break spaces"));
   EXPECT_THAT(error_of([] { parse(""); }), HasSubstr("\"game\" is missing"));
   EXPECT_THAT(error_in("---\nseed: 2\n"), HasSubstr("second YAML document"));
 }
