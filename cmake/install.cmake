@@ -4,8 +4,6 @@ include(CMakePackageConfigHelpers)
 
 set(library_folder lib/flipstone)
 set(model_folder share/flipstone/models)
-set_target_properties(flipstone pbrain-flipstone PROPERTIES INSTALL_RPATH $ORIGIN/../${library_folder})
-set_target_properties(flipstone_shared PROPERTIES INSTALL_RPATH $ORIGIN)
 
 install(TARGETS flipstone pbrain-flipstone RUNTIME_DEPENDENCY_SET libraries RUNTIME DESTINATION bin)
 install(TARGETS flipstone_shared EXPORT flipstone-targets
@@ -13,13 +11,16 @@ install(TARGETS flipstone_shared EXPORT flipstone-targets
 install(RUNTIME_DEPENDENCY_SET libraries DESTINATION ${library_folder}
   POST_EXCLUDE_REGEXES "^/lib" "^/usr/lib")
 
-# The compiler of conda-forge puts its own environment first, and CMake would leave that in place.
-function(install_rpath file rpath)
+# The property only reserves the room: the compiler of conda-forge puts its own environment first,
+# and CMake would leave that in place.
+function(install_rpath target folder rpath)
+  set_target_properties(${target} PROPERTIES INSTALL_RPATH ${rpath})
+  set(file ${folder}/$<TARGET_FILE_NAME:${target}>)
   install(CODE "file(RPATH_SET FILE \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/${file}\" NEW_RPATH [[${rpath}]])")
 endfunction()
-install_rpath(bin/flipstone $ORIGIN/../${library_folder})
-install_rpath(bin/pbrain-flipstone $ORIGIN/../${library_folder})
-install_rpath(${library_folder}/$<TARGET_FILE_NAME:flipstone_shared> $ORIGIN)
+install_rpath(flipstone bin $ORIGIN/../${library_folder})
+install_rpath(pbrain-flipstone bin $ORIGIN/../${library_folder})
+install_rpath(flipstone_shared ${library_folder} $ORIGIN)
 
 # MKL loads the code for the CPU at run time, so no scan finds it.
 foreach(prefix IN LISTS CMAKE_PREFIX_PATH)

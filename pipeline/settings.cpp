@@ -1,10 +1,13 @@
 #include "pipeline/settings.h"
-#include <algorithm>
 
+#include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/yaml.h>
 
+#include <algorithm>
 #include <functional>
 #include <map>
+#include <sstream>
+#include <utility>
 
 #include "io/files.h"
 #include "io/text.h"
@@ -25,6 +28,36 @@ const char* unseen_cause(std::string_view yaml) {
   return "";
 }
 
+/// Where a document starts with a character that can start nothing, such as a comma, yaml-cpp
+/// neither takes nor refuses it, and finds empty documents there without end.
+class ProgressCheck final : public YAML::EventHandler {
+ public:
+  explicit ProgressCheck(const std::string& yaml) {
+    std::istringstream input(yaml);
+    for (YAML::Parser parser(input); parser.HandleNextDocument(*this);) continue;
+  }
+
+ private:
+  using Mark = YAML::Mark;
+  using Anchor = YAML::anchor_t;
+  using Style = YAML::EmitterStyle::value;
+
+  void OnDocumentStart(const Mark& mark) override {
+    if (std::exchange(start_, mark.pos) == mark.pos)
+      throw YAML::ParserException(mark, "this character is out of place");
+  }
+  void OnDocumentEnd() override {}
+  void OnNull(const Mark&, Anchor) override {}
+  void OnAlias(const Mark&, Anchor) override {}
+  void OnScalar(const Mark&, const std::string&, Anchor, const std::string&) override {}
+  void OnSequenceStart(const Mark&, const std::string&, Anchor, Style) override {}
+  void OnSequenceEnd() override {}
+  void OnMapStart(const Mark&, const std::string&, Anchor, Style) override {}
+  void OnMapEnd() override {}
+
+  int start_ = -1;
+};
+
 class Flattener {
  public:
   explicit Flattener(std::function<std::string(const YAML::Mark&)> locate)
@@ -32,6 +65,7 @@ class Flattener {
 
   std::vector<Setting> flatten(const std::string& yaml, const std::string& key) {
     try {
+      const ProgressCheck checked(yaml);
       bool first = true;
       for (const YAML::Node& document : YAML::LoadAll(yaml)) {
         if (document.IsNull()) continue;

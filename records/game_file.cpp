@@ -7,6 +7,7 @@
 
 #include "io/error.h"
 #include "io/files.h"
+#include "io/version.h"
 
 namespace flipstone::records {
 namespace {
@@ -99,9 +100,7 @@ bool is_game_file(std::string_view bytes) { return bytes.starts_with(kMagic); }
 std::vector<GameRecord> decode_games(const Game& game, std::string_view bytes) {
   if (!is_game_file(bytes)) throw Error("is not a flipstone games file");
   io::ByteReader header(bytes.substr(kMagic.size()));
-  if (const auto version = header.get<uint32_t>(); version != kVersion) {
-    throw Error("has the format version {}, which needs a newer flipstone", version);
-  }
+  io::check_version(header.get<uint32_t>(), kVersion);
   const std::string body = decompress(header.rest());
   io::ByteReader reader(body);
   const Variant variant{reader.get_text(), reader.get<uint16_t>(), reader.get_text()};

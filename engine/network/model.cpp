@@ -2,14 +2,15 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <cmath>
 
 #include <algorithm>
+#include <cmath>
 #include <nlohmann/json.hpp>
 #include <span>
 
 #include "io/files.h"
 #include "io/text.h"
+#include "io/version.h"
 
 namespace flipstone::network {
 namespace {
@@ -90,9 +91,7 @@ Model decode_model(std::string_view bytes) {
   if (const std::string format = take("format"); format != kFormat) {
     throw Error("is not a flipstone model: its format is {}", io::quote(format));
   }
-  if (const std::string version = take("version"); version != std::to_string(kModelVersion)) {
-    throw Error("has the format version {}, which needs a newer flipstone", io::quote(version));
-  }
+  io::check_version(io::to_number<uint64_t>(take("version")).value_or(0), kModelVersion);
   Model model;
   model.variant.game = take("game");
   model.variant.size = at_place("size", [&] { return io::parse_number(take("size"), 1, 26); });

@@ -1,5 +1,4 @@
 #include "engine/network/safetensors.h"
-#include "io/bytes.h"
 
 #include <algorithm>
 #include <bit>
@@ -7,6 +6,7 @@
 #include <cstring>
 #include <nlohmann/json.hpp>
 
+#include "io/bytes.h"
 #include "io/text.h"
 
 namespace flipstone::network {
@@ -68,8 +68,9 @@ Tensor decode_tensor(const json& entry, std::string_view data, size_t& unclaimed
 }
 
 TensorFile decode_contents(std::string_view header_text, std::string_view data) {
-  const json header = json::parse(header_text, [](int depth, json::parse_event_t, json&) {
+  const json header = json::parse(header_text, [](int depth, json::parse_event_t, json& value) {
     if (depth > kMaxHeaderDepth) throw Error("the header is nested too deeply");
+    if (value.is_number_float()) throw Error("the header holds {}, which is no size", value.dump());
     return true;
   });
   TensorFile file;

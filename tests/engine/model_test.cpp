@@ -59,6 +59,9 @@ TEST(ModelFile, NamesWhatIsWrong) {
   EXPECT_THAT(
       decoding_error(with_header(R"({"__metadata__":{"format":"flipstone-model","version":"2"}})")),
       HasSubstr("newer flipstone"));
+  EXPECT_THAT(
+      decoding_error(with_header(R"({"__metadata__":{"format":"flipstone-model","version":"x"}})")),
+      HasSubstr("damaged"));
 }
 
 TEST(ModelFile, AHeaderCannotClaimMoreThanTheFileHolds) {
@@ -68,6 +71,14 @@ TEST(ModelFile, AHeaderCannotClaimMoreThanTheFileHolds) {
       HasSubstr("more bytes than the file has"));
   EXPECT_THAT(decoding_error(with_header("{\"a\":" + std::string(100'000, '['))),
               HasSubstr("nested too deeply"));
+}
+
+TEST(ModelFile, SizesAreWholeNumbers) {
+  for (const char* sizes :
+       {R"("shape":[1e60],"data_offsets":[0,4])", R"("shape":[1],"data_offsets":[0,4.5])"}) {
+    const std::string header = fmt::format(R"({{"a":{{"dtype":"F32",{}}}}})", sizes);
+    EXPECT_THAT(decoding_error(with_header(header, "1234")), HasSubstr("which is no size"));
+  }
 }
 
 TEST(FlatNetwork, NoBoardOverflowsTheIntegers) {

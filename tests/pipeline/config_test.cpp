@@ -57,6 +57,14 @@ TEST(Config, AWrongValueIsNamedWithItsPlaceAndWhatWasExpected) {
   EXPECT_THAT(error_in("---\nseed: 2\n"), HasSubstr("second YAML document"));
 }
 
+TEST(Config, AStrayCommaIsNamed) {
+  EXPECT_THAT(error_of([] { parse("{game: reversi},"); }),
+              AllOf(HasSubstr("job.yaml:1:16"), HasSubstr("out of place")));
+  EXPECT_THAT(error_of([] { pipeline::parse_override("network.hidden=[16],[8]"); }),
+              HasSubstr("out of place"));
+  EXPECT_THAT(error_of([] { pipeline::parse_override("seed=,"); }), HasSubstr("out of place"));
+}
+
 TEST(Config, RefusesAliasBombsAndDeepNesting) {
   std::string bomb = "k0: &k0 {x: 1}\n";
   for (int level = 1; level < 7; ++level) {

@@ -42,6 +42,16 @@ TEST(GameFile, EveryCutAndEveryChangedByteIsRefusedOrHarmless) {
   }
 }
 
+TEST(GameFile, ADamagedVersionIsToldFromANewerOne) {
+  const auto with_version = [](char version) {
+    std::string bytes = records::encode_games(*reversi(), some_games());
+    bytes[8] = version;
+    return error_of([&] { records::decode_games(*reversi(), bytes); });
+  };
+  EXPECT_THAT(with_version(0), HasSubstr("damaged"));
+  EXPECT_THAT(with_version(2), HasSubstr("newer flipstone"));
+}
+
 TEST(GameFile, AnIllegalMoveIsNamed) {
   auto games = some_games();
   games[2].plies[4].move = 27;
