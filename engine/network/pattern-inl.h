@@ -17,6 +17,9 @@
 HWY_BEFORE_NAMESPACE();
 namespace flipstone::network::HWY_NAMESPACE {
 
+/// Makes the compiler read the array from memory, where picking an element costs no shuffle.
+HWY_INLINE void keep_in_memory(auto& array) { asm("" : "+m"(array)); }
+
 /// The logit of a pattern network, where feature i picks the slot origins[i] + offsets[i].
 ///
 /// kChannels and kNeurons promise the widths, which unrolls every loop; 0 is any.
@@ -61,6 +64,8 @@ HWY_INLINE int pattern_logit(const PatternNetwork& network,
     for (size_t k = 0; k < kGroup / kLanes; ++k)
       hn::Store(hn::Max(sums[k], hn::Zero(Tag())), Tag(), &active[at + k * kLanes]);
   }
+
+  keep_in_memory(active);
 
   // One instruction multiplies a pair of channels by each neuron's pair of weights.
   const hn::CappedTag<int32_t, PatternNetwork::kBlock> wide;

@@ -8,6 +8,7 @@
 
 #include <hwy/highway.h>
 
+#include "engine/reversi/last_flips.h"
 #include "engine/reversi/moves-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -84,8 +85,8 @@ class LastSquares {
   /// Both sides' flips are found, as that is quicker than a branch on the first.
   static HWY_INLINE int one(Discs discs, int square) {
     const int lead = 2 * std::popcount(discs.own) - 63;
-    const int own = std::popcount(flips_of(discs, square));
-    const int other = std::popcount(flips_of(discs.after_pass(), square));
+    const int own = last_flips(discs.own, square);
+    const int other = last_flips(discs.other, square);
     const int without =
         lead - 2 * other - 1 + 2 * (static_cast<int>(other == 0) & static_cast<int>(lead > 0));
     const int has_move = -static_cast<int>(own != 0);

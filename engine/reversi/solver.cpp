@@ -76,16 +76,20 @@ class EndgameSolver final : public search::Solver {
   static constexpr int kLookedUp = 11;
   static constexpr int kGuided = 13;
 
+  /// No member has a default value, or each node would first clear a whole array of these.
   struct Child {
-    Discs discs;
+    Bits own;
+    Bits other;
     Bits replies;
     int cost;
-    Move square;
+    int square;
+
+    Discs discs() const { return {own, other}; }
   };
 
   struct Best {
     int score = -65;
-    Move square = kNoMove;
+    int square = kNoMove;
   };
 
   static Discs after(Discs discs, Move move) {
@@ -154,7 +158,7 @@ class EndgameSolver final : public search::Solver {
       const int cost = 8 * (std::popcount(replies) + std::popcount(replies & kCorners)) +
                        std::popcount(around(next.other) & next.empty()) - 6 * is_in(kCorners) +
                        is_in(kBesideCorners) - 3 * is_in(odd);
-      *end++ = {next, replies, cost, square};
+      *end++ = {next.own, next.other, replies, cost, square};
     }
     return {first, end};
   }
@@ -166,9 +170,9 @@ class EndgameSolver final : public search::Solver {
 
   /// A move that the table already knows to beat alpha, if there is one.
   Best look_up(std::span<const Child> children, int alpha) const {
-    for (const Child& child : children) table_.prefetch(SolverTable::key_of(child.discs));
+    for (const Child& child : children) table_.prefetch(SolverTable::key_of(child.discs()));
     for (const Child& child : children) {
-      const int score = -table_.find(SolverTable::key_of(child.discs)).high;
+      const int score = -table_.find(SolverTable::key_of(child.discs())).high;
       if (score > alpha) return {score, child.square};
     }
     return {};
@@ -182,8 +186,8 @@ class EndgameSolver final : public search::Solver {
     const int high = (alpha + kFar) * disc_score_;
     guide_.set_root(BoardOf<Position>(Position(discs, Color::kBlack)));
     for (Child& child : children) {
-      const int score =
-          std::clamp(guide_.search_move(child.square, 0, depth, low, high), low, high);
+      const int score = std::clamp(
+          guide_.search_move(static_cast<Move>(child.square), 0, depth, low, high), low, high);
       child.cost -= 2 * score / disc_score_ * (depth > 1 ? 2 : 1);
     }
   }
@@ -197,9 +201,9 @@ class EndgameSolver final : public search::Solver {
       const Child child = std::exchange(children[cheapest & 63], children[--left]);
       budget_.count();
       const int score = empty - 1 > LastSquares::kMost
-                            ? -probe_sorted(child.discs, child.replies, -alpha - 1, empty - 1)
-                            : -last_.solve<LastSquares::kMost>(child.discs, -alpha - 1,
-                                                               odd_quadrants(child.discs.empty()));
+                            ? -probe_sorted(child.discs(), child.replies, -alpha - 1, empty - 1)
+                            : -last_.solve<LastSquares::kMost>(
+                                  child.discs(), -alpha - 1, odd_quadrants(child.discs().empty()));
       if (score > best.score) best = {score, child.square};
     }
     return best;

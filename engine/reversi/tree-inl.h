@@ -86,7 +86,11 @@ class Tree {
       if (count_ == 0) return kNoMove;
       int* best = keys_.data();
       for (int i = 1; i < count_; ++i) best = keys_[i] > *best ? &keys_[i] : best;
-      return static_cast<Move>(std::exchange(*best, keys_[--count_]) & 63);
+      const int key = std::exchange(*best, keys_[--count_]);
+      const int gain = key >> 6;
+      tree_.top_->picked = static_cast<Move>(key & 63);
+      tree_.top_->picked_score = gain == search::kUnknown ? gain : -gain;
+      return tree_.top_->picked;
     }
 
    private:
@@ -136,7 +140,8 @@ class Tree {
       discs = discs.after(move, flips);
       judge_.push(move, flips);
     }
-    *++top_ = {discs, moves_of(discs)};
+    const int score = move == top_->picked ? top_->picked_score : search::kUnknown;
+    *++top_ = {discs, moves_of(discs), score};
   }
 
   HWY_INLINE void unmake(Move /*move*/) {
@@ -156,7 +161,10 @@ class Tree {
     return top_->moves == 0 && other_can_move() ? kPass : kNoMove;
   }
 
-  HWY_INLINE int evaluate() { return judge_.evaluate(top_->discs); }
+  HWY_INLINE int evaluate() {
+    if (top_->score == search::kUnknown) top_->score = judge_.evaluate(top_->discs);
+    return top_->score;
+  }
 
   HWY_INLINE int evaluate_after(Move square) {
     const Bits flips = flips_of(top_->discs, square);
@@ -196,6 +204,11 @@ class Tree {
   struct Node {
     Discs discs;
     Bits moves = 0;
+    /// Its evaluation, and that after the move that a Picker gave last: pruning asks for both
+    /// again.
+    int score = search::kUnknown;
+    int picked_score = search::kUnknown;
+    Move picked = kNoMove;
   };
 
   HWY_NOINLINE bool other_can_move() const { return moves_of(top_->discs.after_pass()) != 0; }

@@ -100,6 +100,8 @@ class AlphaBeta final : public Walker {
   static constexpr int kMaxPly = 2 * kMaxDepth + 8;
   /// The root keeps as many moves as a node this much deeper would.
   static constexpr int kRootWidening = 2;
+  /// From this depth on, a shallow search is worth its cost in pruning.
+  static constexpr int kLeastProbedDepth = 4;
 
   /// The score of one move from a node with `depth` to go.
   HWY_INLINE int try_move(Move move, int rank, int reduction, int depth, int ply, int alpha,
@@ -166,7 +168,16 @@ class AlphaBeta final : public Walker {
 
     if (depth <= 0) return leaf(beta);
 
-    // Step 2. The table may know the answer, or at least a good first move. A plain search takes
+    // Step 2. Near the leaves, the evaluation alone may do, and is quicker to get than an entry.
+    const int spread = usable_spread(depth, alpha, beta);
+    if (spread > 0 && depth <= kLeastProbedDepth) {
+      const int excess = tree_.evaluate() - beta;
+      const int margin = spread * (depth + 4) / 6;
+      if (excess >= margin) return beta;
+      if (excess < -margin) return beta - 1;
+    }
+
+    // Step 3. The table may know the answer, or at least a good first move. A plain search takes
     // no deeper answer, as that would not be the minimax value at its own depth.
     const bool tabled = depth >= T::kTableDepth;
     const uint64_t key = tabled ? tree_.hash() : 0;
@@ -179,14 +190,14 @@ class AlphaBeta final : public Walker {
       hint = entry->move;
     }
 
-    // Step 3. A selective tree may judge the node too good or too bad to search.
+    // Step 4. A selective tree may judge the node too good or too bad to search.
     if constexpr (SelectiveTree<T>) {
       const int guess = beta - alpha == 1 ? tree_.prune(depth, beta, budget_) : kUnknown;
       if (guess != kUnknown) return guess;
     }
 
-    if constexpr (CalibratedTree<T>) {
-      const int guess = prunes_ && beta - alpha == 1 ? cut_probably(depth, ply, beta) : kUnknown;
+    if (spread > 0 && depth >= kLeastProbedDepth) {
+      const int guess = cut_probably(depth, ply, beta, spread);
       if (guess != kUnknown) return guess;
     }
 
@@ -195,18 +206,17 @@ class AlphaBeta final : public Walker {
     return best;
   }
 
+  /// The tree's spread at this node, or 0 if the node must not be pruned by it.
+  HWY_INLINE int usable_spread([[maybe_unused]] int depth, int alpha, int beta) const {
+    if (!prunes_ || beta - alpha != 1 || std::abs(beta) > kMaxLogit / 2) return 0;
+    if constexpr (CalibratedTree<T>) return tree_.spread(depth);
+    return 0;
+  }
+
   /// ProbCut: a shallow search that misses the window by more than it is likely to be wrong stands
   /// in for the deep one. Returns a bound, or kUnknown.
-  HWY_INLINE int cut_probably(int depth, int ply, int beta) {
-    const int spread = tree_.spread(depth);
-    if (spread == 0 || std::abs(beta) > kMaxLogit / 2) return kUnknown;
+  HWY_INLINE int cut_probably(int depth, int ply, int beta, int spread) {
     const int score = tree_.evaluate();
-    const int outright = spread * (depth + 4) / 6;
-    if (depth <= 4) {
-      if (score >= beta + outright) return beta;
-      if (score < beta - outright) return beta - 1;
-    }
-    if (depth < 4) return kUnknown;
     const int shallow = depth < 6 ? depth - 3 : depth / 4 * 2 + depth % 2;
     if (score >= beta && search(shallow, ply, beta + spread - 1, beta + spread) >= beta + spread)
       return beta;

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "engine/core/notation.h"
+#include "engine/reversi/last_flips.h"
 #include "engine/search/searcher.h"
 #include "io/text.h"
 #include "tests/support/helpers.h"
@@ -48,6 +49,18 @@ TEST(Reversi, MovesAndFlipsMatchAnArrayBoard) {
       }
     }
   });
+}
+
+TEST(Reversi, TheLastMovesFlipsAreCountedRight) {
+  Random random(1);
+  for (int trial = 0; trial < 6400; ++trial) {
+    const int square = trial % 64;
+    // Few own discs make long runs.
+    const reversi::Bits own = random.next() & random.next() & ~reversi::bit(square);
+    const reversi::Discs discs{own, ~(own | reversi::bit(square))};
+    ASSERT_EQ(reversi::last_flips(own, square),
+              std::popcount(reversi::scalar_flips(discs, square)));
+  }
 }
 
 TEST(Reversi, TheShortestGameGivesTheEmptySquaresToTheWinner) {
