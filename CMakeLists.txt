@@ -16,6 +16,8 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+# Where programs find the trainer's plug-in.
+set(CMAKE_BUILD_RPATH ${PROJECT_BINARY_DIR}/train)
 
 include(cmake/packages.cmake)
 include(cmake/targets.cmake)

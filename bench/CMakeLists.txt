@@ -3,4 +3,4 @@ target_link_libraries(flipstone-ratios PRIVATE flipstone::pipeline flipstone_sim
 
 find_package(benchmark REQUIRED)
 add_executable(flipstone-kernels kernels.cpp)
-target_link_libraries(flipstone-kernels PRIVATE flipstone::pipeline benchmark::benchmark)
+target_link_libraries(flipstone-kernels PRIVATE flipstone::pipeline flipstone::fitting benchmark::benchmark)

@@ -144,10 +144,10 @@ int main(int argc, char** argv) {
     if (argc != 2) throw std::runtime_error("usage: flipstone-ratios MODEL");
     const network::Model model = players::load_network(argv[1]);
     const auto game = make_game(model.variant);
-    train::Trainer floats(*game, model);
-    compare_searches(*game, model, floats);
+    const auto floats = train::make_trainer(*game, model);
+    compare_searches(*game, model, *floats);
     compare_threads(*game, model);
-    compare_outputs(*game, model, floats);
+    compare_outputs(*game, model, *floats);
     return 0;
   } catch (const std::exception& error) {
     (void)std::fprintf(stderr, "flipstone-ratios: %s\n", error.what());

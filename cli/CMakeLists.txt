@@ -5,7 +5,7 @@ add_executable(flipstone
 target_link_libraries(flipstone PRIVATE flipstone::interop flipstone::server CLI11::CLI11 TBB::tbb)
 flipstone_unity(flipstone main.cpp)
 
-# The tournament program: no LibTorch, and its network beside it.
+# The tournament program: no arguments, and its network beside it.
 add_executable(pbrain-flipstone pbrain.cpp)
 target_link_libraries(pbrain-flipstone PRIVATE flipstone::players)
 file(MAKE_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})

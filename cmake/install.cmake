@@ -5,7 +5,8 @@ include(CMakePackageConfigHelpers)
 set(library_folder lib/flipstone)
 set(model_folder share/flipstone/models)
 
-install(TARGETS flipstone pbrain-flipstone RUNTIME_DEPENDENCY_SET libraries RUNTIME DESTINATION bin)
+install(TARGETS flipstone pbrain-flipstone flipstone_trainer RUNTIME_DEPENDENCY_SET libraries
+  RUNTIME DESTINATION bin LIBRARY DESTINATION ${library_folder})
 install(TARGETS flipstone_shared EXPORT flipstone-targets
   LIBRARY DESTINATION ${library_folder} INCLUDES DESTINATION include)
 install(RUNTIME_DEPENDENCY_SET libraries DESTINATION ${library_folder}
@@ -20,6 +21,7 @@ function(install_rpath target folder rpath)
 endfunction()
 install_rpath(flipstone bin $ORIGIN/../${library_folder})
 install_rpath(pbrain-flipstone bin $ORIGIN/../${library_folder})
+install_rpath(flipstone_trainer ${library_folder} $ORIGIN)
 install_rpath(flipstone_shared ${library_folder} $ORIGIN)
 
 # MKL loads the code for the CPU at run time, so no scan finds it.

@@ -1,7 +1,7 @@
-# The readers stand apart from LibTorch, so that they can be fuzzed quickly.
+# The readers stand apart, so that the fuzzer is quick to build.
 flipstone_library(settings_files
   SOURCES config.cpp run_state.cpp schema.cpp settings.cpp suite.cpp
-  PUBLIC flipstone::arena flipstone::shapes
+  PUBLIC flipstone::arena flipstone::train
   PRIVATE yaml-cpp::yaml-cpp)
 
 flipstone_library(pipeline
@@ -10,5 +10,5 @@ flipstone_library(pipeline
     run_reporter.cpp spread.cpp workloads.cpp
   PUBLIC
     flipstone::cluster flipstone::report flipstone::selfplay flipstone::settings_files
-    flipstone::train
   PRIVATE flipstone::interop TBB::tbb)
+add_dependencies(flipstone_pipeline flipstone_trainer)

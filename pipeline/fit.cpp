@@ -9,7 +9,7 @@ namespace flipstone::pipeline {
 FitResult fit_games(const Config& config, std::vector<records::GameRecord> games,
                     const std::function<void(int, const train::Losses&)>& on_generation) {
   const auto game = make_game(config.variant);
-  train::Trainer trainer(*game, starting_model(config), config.device);
+  const auto trainer = train::make_trainer(*game, starting_model(config), config.device);
   train::ReplayWindow window(games.size(), config.replay.held_out);
   window.add(std::move(games));
 
@@ -21,9 +21,9 @@ FitResult fit_games(const Config& config, std::vector<records::GameRecord> games
       throw Error("train.regression_weight is 0, and stored games teach by regression alone");
     settings.policy_gradient.weight = 0;
     const train::Losses losses =
-        trainer.fit(window, settings, elapsed, Random(config.seed).child(generation));
+        trainer->fit(window, settings, elapsed, Random(config.seed).child(generation), {});
     if (!best.losses.held_out || losses.held_out < best.losses.held_out)
-      best = {trainer.model(), generation, losses};
+      best = {trainer->model(), generation, losses};
     on_generation(generation, losses);
   }
   best.model.origin = {{"generation", std::to_string(best.generation)},

@@ -28,14 +28,14 @@ Learner::Learner(const Game& game, const Config& config, const RunPaths& paths,
                  const RunState& state)
     : latest(state.generation > 0 ? players::load_network(paths.checkpoint(state.generation))
                                   : starting_model(config)),
-      trainer(game, latest, config.device),
+      trainer(train::make_trainer(game, latest, config.device)),
       window(config.replay.games, config.replay.held_out) {
   if (state.generation == 0) return;
   for (const int generation : state.checkpoints())
     network::load_model(paths.checkpoint(generation));
   const std::filesystem::path path = paths.optimizer(state.generation);
   const std::string bytes = io::read_file(path, 4 * network::kMaxTensorFileBytes);
-  at_place(path.string(), [&] { trainer.load_optimizer(bytes); });
+  at_place(path.string(), [&] { trainer->load_optimizer(bytes); });
   for (int old = state.first_of_window(); old <= state.generation; ++old)
     window.add(records::load_games(game, paths.games(old)));
 }

@@ -23,7 +23,7 @@ struct Learner {
   Learner(const Game& game, const Config& config, const RunPaths& paths, const RunState& state);
 
   network::Model latest;
-  train::Trainer trainer;
+  std::unique_ptr<train::Trainer> trainer;
   train::ReplayWindow window;
 };
 

@@ -131,11 +131,11 @@ class Pipeline {
 
     const io::Stopwatch serial;
     auto& [latest, trainer, window] = *learner_;
-    report.losses = trainer.fit(window, phase.train, elapsed,
-                                seed_of(config_, Stream::kFit).child(generation), sampled);
-    latest = trainer.model();
+    report.losses = trainer->fit(window, phase.train, elapsed,
+                                 seed_of(config_, Stream::kFit).child(generation), sampled);
+    latest = trainer->model();
     store_checkpoint(latest, generation);
-    io::write_file(paths_.optimizer(generation), trainer.save_optimizer());
+    io::write_file(paths_.optimizer(generation), trainer->save_optimizer());
 
     const Exam exam = examiner_.exam(latest);
     report.matches = exam.matches;

@@ -42,7 +42,7 @@ flipstone_test(playing_tests "flipstone::arena;flipstone::selfplay;TBB::tbb"
   selfplay/selfplay_test.cpp)
 
 # These load LibTorch, which is slow to start.
-flipstone_test(training_tests "flipstone::pipeline;TBB::tbb;torch"
+flipstone_test(training_tests "flipstone::pipeline;flipstone::fitting;TBB::tbb;torch"
   pipeline/config_test.cpp
   pipeline/pipeline_test.cpp
   train/gradient_test.cpp
@@ -68,6 +68,7 @@ flipstone_test(thread_tests flipstone::arena arena/threads_test.cpp)
 # For .ci/integration, which also builds the example against an installation.
 add_executable(float_values integration/float_values.cpp)
 target_link_libraries(float_values PRIVATE flipstone::test_support flipstone::train nlohmann_json::nlohmann_json)
+add_dependencies(float_values flipstone_trainer)
 add_library(example OBJECT ../examples/cpp/own_game.cpp)
 target_link_libraries(example PRIVATE flipstone_shared flipstone_settings)
 target_compile_definitions(example PRIVATE MODEL_DIR="models")

@@ -1,8 +1,14 @@
-# What a config needs, without LibTorch.
-flipstone_library(shapes SOURCES initial_model.cpp PUBLIC flipstone::engine)
-
 flipstone_library(train
+  SOURCES initial_model.cpp replay_window.cpp trainer.cpp
+  PUBLIC flipstone::records
+  PRIVATE ${CMAKE_DL_LIBS})
+
+# All that needs LibTorch. Programs load it as a plug-in, and tests link it.
+flipstone_library(fitting
   SOURCES adam.cpp cell_pooling.cpp modules.cpp pattern_module.cpp
-    row_kernels.cpp policy_gradient.cpp replay_window.cpp samples.cpp trainer.cpp
-  PUBLIC flipstone::records flipstone::shapes
+    row_kernels.cpp policy_gradient.cpp samples.cpp torch_trainer.cpp
+  PUBLIC flipstone::train
   PRIVATE flipstone_simd torch TBB::tbb)
+add_library(flipstone_trainer MODULE plugin.cpp)
+target_link_libraries(flipstone_trainer PRIVATE flipstone::fitting)
+target_link_options(flipstone_trainer PRIVATE LINKER:--no-undefined LINKER:--allow-shlib-undefined)

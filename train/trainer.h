@@ -24,35 +24,32 @@ struct Losses {
   std::optional<PolicyMetrics> policy_gradient;
 };
 
-/// "cpu" or "cuda", for those or for "auto". Throws if "cuda" is asked for and there is none.
-std::string choose_device(const std::string& wanted);
-
-/// A float network and its optimizer. This header keeps LibTorch out of its users' sight.
-/// Use it from one thread, the one that made it.
+/// A float network and its optimizer. Use it from one thread, the one that made it.
 class Trainer {
  public:
-  /// Throws if the model does not fit the game.
-  Trainer(const Game& game, const network::Model& model, const std::string& device = "cpu");
-  ~Trainer();
-  Trainer(const Trainer&) = delete;
-  Trainer& operator=(const Trainer&) = delete;
+  virtual ~Trainer() = default;
 
   /// One generation of steps, `elapsed` generations into the learning-rate schedule.
   /// Regression learns from the window, and policy gradient from `sampled`, which the network
   /// as it is now must have played. Throws if the loss is not finite.
-  Losses fit(const ReplayWindow& window, const Settings& settings, int elapsed, Random seed,
-             std::span<const records::GameRecord> sampled = {});
+  virtual Losses fit(const ReplayWindow& window, const Settings& settings, int elapsed, Random seed,
+                     std::span<const records::GameRecord> sampled) = 0;
 
   /// The float network's value for each board of [board][cell].
-  std::vector<float> values(std::span<const Cell> boards);
+  virtual std::vector<float> values(std::span<const Cell> boards) = 0;
 
-  network::Model model() const;
-  std::string save_optimizer() const;
-  void load_optimizer(std::string_view bytes);
-
- private:
-  struct State;
-  std::unique_ptr<State> state_;
+  virtual network::Model model() const = 0;
+  virtual std::string save_optimizer() const = 0;
+  virtual void load_optimizer(std::string_view bytes) = 0;
 };
+
+// The first call of either of these loads LibTorch, which would slow the start of every command.
+
+/// "cpu" or "cuda", for those or for "auto". Throws if "cuda" is asked for and there is none.
+std::string choose_device(const std::string& wanted);
+
+/// Throws if the model does not fit the game.
+std::unique_ptr<Trainer> make_trainer(const Game& game, const network::Model& model,
+                                      const std::string& device = "cpu");
 
 }  // namespace flipstone::train

@@ -82,5 +82,13 @@ TEST_F(Faults, AJobThatCannotRunIsRefusedBeforeItHasAFolder) {
   EXPECT_FALSE(std::filesystem::exists(folder_ / "runs"));
 }
 
+TEST_F(Faults, DeviceAutoFallsBackToTheCpu) {
+  ask("train reversi.yaml --out whole");
+  const Outcome outcome =
+      shell("CUDA_VISIBLE_DEVICES= flipstone train reversi.yaml --set device=auto --out run");
+  ASSERT_EQ(outcome.code, 0) << outcome.err;
+  EXPECT_TRUE(ends_as_whole("run"));
+}
+
 }  // namespace
 }  // namespace flipstone::test

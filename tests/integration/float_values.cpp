@@ -20,7 +20,7 @@ int main(int argc, char** argv) try {
     boards.insert(boards.end(), cells.begin(), cells.end());
   }
   std::cout << nlohmann::json{{"boards", boards},
-                              {"values", train::Trainer(*game, model).values(boards)}};
+                              {"values", train::make_trainer(*game, model)->values(boards)}};
   return 0;
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';

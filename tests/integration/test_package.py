@@ -20,8 +20,9 @@ def prefix(tmp_path_factory: pytest.TempPathFactory) -> Path:
 
 
 def test_the_programs_need_nothing_of_the_checkout(prefix: Path) -> None:
-    for program in ("flipstone", "pbrain-flipstone"):
-        libraries = run("ldd", prefix / "bin" / program)
+    for file in ("bin/flipstone", "bin/pbrain-flipstone", "lib/flipstone/libflipstone_trainer.so"):
+        libraries = run("ldd", prefix / file)
+        assert ("torch" in libraries) == ("trainer" in file)
         assert str(ROOT) not in libraries
         assert "not found" not in libraries
 

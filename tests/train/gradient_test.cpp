@@ -206,12 +206,12 @@ TEST(PolicyGradient, ARewardedMoveBecomesLikelierForEitherColourAndAcrossAPass) 
       settings.regression_weight = 0;
       settings.steps = 1;
       settings.learning_rate = {1e-4, 1e-4, 1};
-      train::Trainer trainer(*reversi(), model);
-      trainer.fit({1, 0}, settings, 0, Random(1), std::vector{record});
+      const auto trainer = train::make_trainer(*reversi(), model);
+      trainer->fit({1, 0}, settings, 0, Random(1), std::vector{record});
       const auto chance = [&](const network::Model& weights) {
         return policy_of(*module_of(weights), live.board())[move];
       };
-      EXPECT_GT(reward * (chance(trainer.model()) - chance(model)), 0) << opening << " " << reward;
+      EXPECT_GT(reward * (chance(trainer->model()) - chance(model)), 0) << opening << " " << reward;
     }
   }
 }

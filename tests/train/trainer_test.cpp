@@ -31,14 +31,14 @@ train::ReplayWindow baseline_games(size_t count) {
 
 void expect_integers_match_floats(const network::Model& model) {
   const auto game = make_game(model.variant);
-  train::Trainer floats(*game, model);
+  const auto floats = train::make_trainer(*game, model);
   search::Searcher integers(game->evaluator(model), {});
   double worst = 0;
   double sum = 0;
   const auto boards = random_positions(*game, 40, 1);
   for (const auto& board : boards) {
     const double error =
-        std::abs(integers.evaluate(*board).value - floats.values(cells_of(*game, *board))[0]);
+        std::abs(integers.evaluate(*board).value - floats->values(cells_of(*game, *board))[0]);
     worst = std::max(worst, error);
     sum += error;
   }
@@ -49,8 +49,8 @@ void expect_integers_match_floats(const network::Model& model) {
 TEST(Trainer, StopsAtALossThatIsNotFinite) {
   network::Model model = random_flat_model(*reversi(), {16}, 1);
   model.tensors["output.bias"].values[0] = NAN;
-  train::Trainer trainer(*reversi(), model);
-  EXPECT_THAT(error_of([&] { trainer.fit(baseline_games(20), {}, 0, Random(1)); }),
+  const auto trainer = train::make_trainer(*reversi(), model);
+  EXPECT_THAT(error_of([&] { trainer->fit(baseline_games(20), {}, 0, Random(1), {}); }),
               HasSubstr("not finite"));
 }
 
@@ -163,24 +163,24 @@ TEST(Schedule, FallsAlongACosineAndThenHolds) {
 
 TEST(Trainer, AdamsFirstStepMovesEachWeightByTheLearningRate) {
   const network::Model before = random_flat_model(*reversi(), {4}, 1);
-  train::Trainer trainer(*reversi(), before);
+  const auto trainer = train::make_trainer(*reversi(), before);
   train::Settings settings;
   settings.steps = 1;
   settings.learning_rate = {0.01, 0.01, 1};
-  trainer.fit(baseline_games(50), settings, 0, Random(1));
-  const std::vector<float> after = trainer.model().tensors.at("output.weight").values;
+  trainer->fit(baseline_games(50), settings, 0, Random(1), {});
+  const std::vector<float> after = trainer->model().tensors.at("output.weight").values;
   for (size_t i = 0; i < after.size(); ++i)
     EXPECT_NEAR(std::abs(after[i] - before.tensors.at("output.weight").values[i]), 0.01, 1e-5);
 }
 
 TEST(Trainer, LowersTheLossOnGamesThatItNeverSaw) {
   const train::ReplayWindow window = baseline_games(2000);
-  train::Trainer trainer(*reversi(), random_flat_model(*reversi(), {32}, 1));
+  const auto trainer = train::make_trainer(*reversi(), random_flat_model(*reversi(), {32}, 1));
   train::Settings settings;
   settings.steps = 1;
-  const double before = trainer.fit(window, settings, 0, Random(1)).held_out.value_or(0);
+  const double before = trainer->fit(window, settings, 0, Random(1), {}).held_out.value_or(0);
   settings.steps = 300;
-  EXPECT_LT(trainer.fit(window, settings, 0, Random(2)).held_out.value_or(before), before / 2);
+  EXPECT_LT(trainer->fit(window, settings, 0, Random(2), {}).held_out.value_or(before), before / 2);
 }
 
 }  // namespace
