@@ -50,6 +50,7 @@ Measurement search_each(const std::vector<std::unique_ptr<Board>>& boards,
 std::vector<Workload> bench_workloads() {
   const auto reversi = make_game({"reversi", 0, ""});
   const auto flat = reversi->evaluator(train::initial_model(*reversi, {"flat", {128}}, Random(1)));
+  const auto patterns = reversi->evaluator(noisy_patterns(*reversi));
   const auto gomoku = make_game({"gomoku", 0, ""});
   const auto lines =
       gomoku->evaluator(train::initial_model(*gomoku, train::usual_shape("lines"), Random(1)));
@@ -70,8 +71,13 @@ std::vector<Workload> bench_workloads() {
        }},
       {"reversi-patterns",
        [=] {
-         return search_each(random_boards(*reversi, 300, 8, 44),
-                            reversi->evaluator(noisy_patterns(*reversi)), {.limits = {.depth = 6}});
+         return search_each(random_boards(*reversi, 300, 8, 44), patterns,
+                            {.limits = {.depth = 6}});
+       }},
+      {"reversi-pruning",
+       [=] {
+         return search_each(random_boards(*reversi, 40, 8, 36), patterns,
+                            {.mode = search::Mode::kFull, .limits = {.depth = 8}});
        }},
       {"reversi-solver",
        [=] {
