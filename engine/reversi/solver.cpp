@@ -33,7 +33,7 @@ class EndgameSolver final : public search::Solver {
 
   int reach(int depth) const override { return std::min(2 * depth, depth + 6); }
   int ordering_depth() const override {
-    return std::clamp(std::popcount(root_.empty()) - 11, 1, 12);
+    return std::clamp(4 * (std::popcount(root_.empty()) - 11) / 3, 1, 18);
   }
 
   int solve_move(Move move, int expected, int alpha, int beta) override {
@@ -156,7 +156,7 @@ class EndgameSolver final : public search::Solver {
       const Bits replies = moves_of(next);
       const auto is_in = [&](Bits squares) { return static_cast<int>(squares >> square & 1); };
       const int cost = 8 * (std::popcount(replies) + std::popcount(replies & kCorners)) +
-                       std::popcount(around(next.other) & next.empty()) - 6 * is_in(kCorners) +
+                       2 * std::popcount(around(next.other) & next.empty()) - 6 * is_in(kCorners) +
                        is_in(kBesideCorners) - 3 * is_in(odd);
       *end++ = {next.own, next.other, replies, cost, square};
     }
@@ -180,8 +180,8 @@ class EndgameSolver final : public search::Solver {
 
   HWY_NOINLINE void ask_guide(Discs discs, std::span<Child> children, int alpha, int empty) {
     // Past this many discs from alpha, a move is hopeless or more than good enough.
-    constexpr int kFar = 16;
-    const int depth = std::max(1, empty - kGuided - 1);
+    constexpr int kFar = 20;
+    const int depth = std::max(1, 5 * (empty - kGuided - 1) / 6);
     const int low = (alpha - kFar) * disc_score_;
     const int high = (alpha + kFar) * disc_score_;
     guide_.set_root(BoardOf<Position>(Position(discs, Color::kBlack)));

@@ -24,7 +24,7 @@ class SolverTable {
   /// Makes room for a root with that many empty squares. What is in use follows from the roots
   /// since clear() alone, so that equal games count equal nodes.
   void fit(int empty, size_t max_bytes) {
-    const size_t wanted = size_t{1} << std::clamp(4 * (empty - 7) / 3, 4, 22);
+    const size_t wanted = size_t{1} << std::clamp(4 * (empty - 7) / 3 - 2, 4, 22);
     const size_t count = std::min(wanted, std::bit_floor(max_bytes / sizeof(Bucket) | 1));
     if (count <= used_) return;
     clear();
