@@ -16,8 +16,11 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+# The compiler of conda-forge adds its libraries' folder too, but after CMake's padding, where an
+# installation's scan can miss it.
+list(TRANSFORM CMAKE_PREFIX_PATH APPEND /lib OUTPUT_VARIABLE CMAKE_BUILD_RPATH)
 # Where programs find the trainer's plug-in.
-set(CMAKE_BUILD_RPATH ${PROJECT_BINARY_DIR}/train)
+list(APPEND CMAKE_BUILD_RPATH ${PROJECT_BINARY_DIR}/train)
 
 include(cmake/packages.cmake)
 include(cmake/targets.cmake)

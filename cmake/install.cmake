@@ -9,6 +9,10 @@ install(TARGETS flipstone pbrain-flipstone flipstone_trainer RUNTIME_DEPENDENCY_
   RUNTIME DESTINATION bin LIBRARY DESTINATION ${library_folder})
 install(TARGETS flipstone_shared EXPORT flipstone-targets
   LIBRARY DESTINATION ${library_folder} INCLUDES DESTINATION include)
+# Else CMake warns of each library whose path has a doubled slash.
+if(POLICY CMP0207)
+  install(CODE "cmake_policy(SET CMP0207 NEW)")
+endif()
 install(RUNTIME_DEPENDENCY_SET libraries DESTINATION ${library_folder}
   POST_EXCLUDE_REGEXES "^/lib" "^/usr/lib")
 
