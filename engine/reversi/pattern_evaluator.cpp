@@ -22,6 +22,8 @@ std::unique_ptr<search::Walker> pattern_walker(search::Shared& shared, const Spr
                                                                              network, share);
   if (network.channels == 32 && network.neurons == 16)
     return std::make_unique<AlphaBeta<Tree<PatternJudge<32, 16>>>>(shared, spreads, network);
+  if (network.channels == 16 && network.neurons == 16)
+    return std::make_unique<AlphaBeta<Tree<PatternJudge<16, 16>>>>(shared, spreads, network);
   return std::make_unique<AlphaBeta<Tree<PatternJudge<0, 0>>>>(shared, spreads, network);
 }
 

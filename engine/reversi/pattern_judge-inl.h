@@ -59,7 +59,7 @@ class PatternJudge : public LogitScores {
 
   HWY_INLINE void pop() { --top_; }
 
-  HWY_NOINLINE int evaluate(Discs discs) {
+  HWY_INLINE int evaluate(Discs discs) {
     const int count = std::popcount(~discs.empty());
     top_->offsets[kPatternCount] = static_cast<int16_t>(std::popcount(moves_of(discs)));
     top_->offsets[kPatternCount + 1] =

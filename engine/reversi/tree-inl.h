@@ -16,6 +16,7 @@
 #include "engine/reversi/moves-inl.h"
 #include "engine/reversi/position.h"
 #include "engine/reversi/zobrist.h"
+#include "engine/search/table.h"
 #include "engine/search/tree.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -150,6 +151,13 @@ class Tree {
   }
 
   uint64_t hash() const { return zobrist_key(top_->discs); }
+
+  void prefetch_children(const search::Table& table) const {
+    for (Bits rest = top_->moves; rest != 0; rest &= rest - 1) {
+      const Move square = first_square(rest);
+      table.prefetch(zobrist_key(top_->discs.after(square, flips_of(top_->discs, square))));
+    }
+  }
 
   HWY_INLINE bool is_quiet() const { return top_->moves != 0; }
 

@@ -235,6 +235,9 @@ class AlphaBeta final : public Walker {
   HWY_INLINE std::pair<int, Move> try_moves(Move hint, int depth, int ply, int alpha, int beta) {
     int best = -kInfinity;
     Move best_move = kNoMove;
+    if constexpr (PrefetchingTree<T>) {
+      if (depth > T::kTableDepth) tree_.prefetch_children(table_);
+    }
     auto moves = tree_.moves(hint, depth, budget_);
     int rank = 0;
     for (Move move = moves.next(); move != kNoMove; move = moves.next(), ++rank) {

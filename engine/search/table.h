@@ -43,6 +43,11 @@ class Table {
     epoch_ = 1;
   }
 
+  /// Starts to fetch what find() will read.
+  void prefetch(uint64_t key) const {
+    if (!entries_.empty()) __builtin_prefetch(&entries_[key & (entries_.size() - 1)]);
+  }
+
   const Entry* find(uint64_t key) const {
     if (entries_.empty()) return nullptr;
     const Entry& entry = entries_[key & (entries_.size() - 1)];

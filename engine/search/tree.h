@@ -6,6 +6,7 @@
 #include "engine/core/board.h"
 #include "engine/search/budget.h"
 #include "engine/search/score.h"
+#include "engine/search/table.h"
 
 namespace flipstone::search {
 
@@ -57,6 +58,11 @@ template <class T>
 concept CalibratedTree = Tree<T> && requires(const T fixed, int number) {
   { fixed.spread(number) } -> std::same_as<int>;
 };
+
+/// A tree with so few moves that it pays to fetch every child's entry before it is needed.
+template <class T>
+concept PrefetchingTree =
+    Tree<T> && requires(const T fixed, const Table& table) { fixed.prefetch_children(table); };
 
 /// In place of a reduction: do not search this move, nor any later one.
 inline constexpr int kSkip = -1;
