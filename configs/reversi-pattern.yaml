@@ -1,7 +1,7 @@
 # The pattern network from zero, by regression. It makes models/reversi-pattern.safetensors.
 game: reversi
 seed: 1
-generations: 120
+generations: 160
 
 network:
   architecture: patterns
@@ -21,7 +21,7 @@ train:
   batch: 2048
   learning_rate: 0.005
   final_learning_rate: 0.0001
-  decay_generations: 120
+  decay_generations: 160
   weight_decay: 0.1
   lambda: 0.85
 

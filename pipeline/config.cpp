@@ -148,7 +148,7 @@ Schema declare(Config& config) {
             "The kind of network.");
   keys.numbers("network.hidden", config.network.hidden, 1, network::kMaxWidth,
                network::kMaxHiddenLayers,
-               "The width of each hidden layer; flat has [128], patterns [32, 16].");
+               "The width of each hidden layer; flat has [128], patterns [16, 16].");
   keys.text("network.from", config.from, "a model file or run folder",
             "Start from its weights and shape, not from zero.");
   declare_phase(keys, "", config.base);

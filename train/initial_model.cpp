@@ -43,7 +43,7 @@ network::Tensors pattern_tensors(const PatternFeatures& features, int64_t channe
 }  // namespace
 
 NetworkShape usual_shape(const std::string& architecture) {
-  if (architecture == "patterns") return {architecture, {32, 16}};
+  if (architecture == "patterns") return {architecture, {16, 16}};
   return {architecture, is_pooled(architecture) ? std::vector{32, 32} : std::vector{128}};
 }
 

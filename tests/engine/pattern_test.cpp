@@ -39,7 +39,7 @@ TEST(Patterns, FortySixOfThemCoverEverySquareAndPickTheSlotsThatTheyDescribe) {
 }
 
 TEST(PatternNetwork, GivesEveryImageOfABoardTheSameValueOnEveryInstructionSet) {
-  const auto network = reversi()->evaluator(random_pattern_model(32, 16, 1));
+  const auto network = reversi()->evaluator(random_pattern_model(16, 16, 1));
   const auto boards = random_positions(*reversi(), 3, 2);
   std::vector<std::set<double>> values(boards.size());
   on_every_instruction_set([&] {

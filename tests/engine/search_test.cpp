@@ -62,7 +62,7 @@ TEST(IncrementalEvaluator, AgreesWithAFreshOneOnEveryInstructionSetAndShape) {
     const auto network = reversi()->evaluator(random_flat_model(*reversi(), hidden, 2));
     on_every_instruction_set([&] { expect_minimax(network, 3, 3); });
   }
-  for (const auto& [channels, neurons] : {std::pair(32, 16), {16, 48}}) {
+  for (const auto& [channels, neurons] : {std::pair(16, 16), {32, 16}, {16, 48}}) {
     const auto network = reversi()->evaluator(random_pattern_model(channels, neurons, 2));
     on_every_instruction_set([&] { expect_minimax(network, 3, 3); });
   }

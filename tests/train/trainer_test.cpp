@@ -59,6 +59,7 @@ TEST(IntegerNetwork, MatchesLibTorchInEveryShape) {
        {std::vector{128}, {7}, {1024}, {256, 32}, {32, 32, 32, 32}}) {
     expect_integers_match_floats(random_flat_model(*reversi(), hidden, 1));
   }
+  expect_integers_match_floats(random_pattern_model(16, 16, 3));
   expect_integers_match_floats(random_pattern_model(32, 16, 1));
   expect_integers_match_floats(random_pattern_model(48, 32, 2));
 }
