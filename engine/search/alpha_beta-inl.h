@@ -206,9 +206,11 @@ class AlphaBeta final : public Walker {
     return best;
   }
 
-  /// The tree's spread at this node, or 0 if the node must not be pruned by it.
+  /// The tree's spread at this node, or 0 if the node must not be pruned by it. A window among
+  /// the scores of finished games is pruned too, as a rout would else be searched in full. No
+  /// evaluation reaches such a window, so pruning can miss a win there but never claim one.
   HWY_INLINE int usable_spread([[maybe_unused]] int depth, int alpha, int beta) const {
-    if (!prunes_ || beta - alpha != 1 || std::abs(beta) > kMaxLogit / 2) return 0;
+    if (!prunes_ || beta - alpha != 1) return 0;
     if constexpr (CalibratedTree<T>) return tree_.spread(depth);
     return 0;
   }

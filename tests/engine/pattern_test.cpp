@@ -119,5 +119,36 @@ TEST(FullSearch, PrunesMostNodesOfADeepSearchAndMostlyKeepsItsMove) {
   EXPECT_GE(same, 12);
 }
 
+TEST(FullSearch, StillPrunesOnceItSeesTheEndOfARoutAndClaimsOnlyMarginsThatHold) {
+  const auto network =
+      reversi()->evaluator(network::load_model(source_path("models/reversi-pattern.safetensors")));
+  search::Searcher winner(network, {.limits = {.depth = 2}});
+  search::Searcher full(network, {.mode = search::Mode::kFull, .limits = {.depth = 13}, .exact = 0});
+  search::Searcher solver(network, {.mode = search::Mode::kFull, .limits = {.depth = 1}, .exact = 64});
+  Random random(1);
+  uint64_t nodes = 0;
+  int claims = 0;
+  for (int game = 0; game < 60; ++game) {
+    const auto board = reversi()->start();
+    while (!board->over()) {
+      const auto empty = std::ranges::count(cells_of(*reversi(), *board), 0);
+      if (empty == 17 || empty == 18) {
+        const search::Result result = full.search(*board);
+        nodes += result.nodes;
+        if (const int claimed = result.score.margin.value_or(0); claimed != 0) {
+          ++claims;
+          const int exact = solver.search(*board).score.margin.value_or(0);
+          EXPECT_TRUE(claimed > 0 ? exact >= claimed : exact <= claimed) << game;
+        }
+      }
+      board->play(board->to_move() == Color::kBlack ? winner.search(*board).best
+                                                    : reversi()->exploring_move(*board, random));
+    }
+  }
+  EXPECT_GE(claims, 30);
+  // Searched in full, they take over 100 million.
+  EXPECT_LT(nodes, 10'000'000U);
+}
+
 }  // namespace
 }  // namespace flipstone::test
