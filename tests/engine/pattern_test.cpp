@@ -123,8 +123,10 @@ TEST(FullSearch, StillPrunesOnceItSeesTheEndOfARoutAndClaimsOnlyMarginsThatHold)
   const auto network =
       reversi()->evaluator(network::load_model(source_path("models/reversi-pattern.safetensors")));
   search::Searcher winner(network, {.limits = {.depth = 2}});
-  search::Searcher full(network, {.mode = search::Mode::kFull, .limits = {.depth = 13}, .exact = 0});
-  search::Searcher solver(network, {.mode = search::Mode::kFull, .limits = {.depth = 1}, .exact = 64});
+  search::Searcher full(network,
+                        {.mode = search::Mode::kFull, .limits = {.depth = 13}, .exact = 0});
+  search::Searcher solver(network,
+                          {.mode = search::Mode::kFull, .limits = {.depth = 1}, .exact = 64});
   Random random(1);
   uint64_t nodes = 0;
   int claims = 0;
