@@ -11,6 +11,11 @@ namespace {
 
 const PatternFeatures& features() { return *reversi()->pattern_features(); }
 
+auto shipped_network() {
+  return reversi()->evaluator(
+      network::load_model(source_path("models/reversi-pattern.safetensors")));
+}
+
 TEST(Patterns, FortySixOfThemCoverEverySquareAndPickTheSlotsThatTheyDescribe) {
   ASSERT_EQ(features().patterns.size(), 46U);
   std::set<Move> covered;
@@ -84,9 +89,7 @@ TEST(ReversiSolver, AgreesWithAPlainSearchToTheEndWhateverGuidesIt) {
   search::Searcher plain(reversi()->evaluator(random_flat_model(*reversi(), {8}, 1)),
                          {.limits = {.depth = 15}});
   for (const auto& board : random_positions(*reversi(), 8, 4)) {
-    if (const auto empty = std::ranges::count(cells_of(*reversi(), *board), 0);
-        empty != 11 && empty != 15)
-      continue;
+    if (const auto empty = empty_squares(*board); empty != 11 && empty != 15) continue;
     const int margin = plain.search(*board).score.margin.value_or(0);
     on_every_instruction_set([&] {
       for (const auto& guide :
@@ -100,8 +103,7 @@ TEST(ReversiSolver, AgreesWithAPlainSearchToTheEndWhateverGuidesIt) {
 }
 
 TEST(FullSearch, PrunesMostNodesOfADeepSearchAndMostlyKeepsItsMove) {
-  const auto network =
-      reversi()->evaluator(network::load_model(source_path("models/reversi-pattern.safetensors")));
+  const auto network = shipped_network();
   search::Searcher plain(network, {.limits = {.depth = 9}});
   search::Searcher full(network, {.mode = search::Mode::kFull, .limits = {.depth = 9}});
   const auto boards = random_positions(*reversi(), 1, 5);
@@ -120,8 +122,7 @@ TEST(FullSearch, PrunesMostNodesOfADeepSearchAndMostlyKeepsItsMove) {
 }
 
 TEST(FullSearch, StillPrunesOnceItSeesTheEndOfARoutAndClaimsOnlyMarginsThatHold) {
-  const auto network =
-      reversi()->evaluator(network::load_model(source_path("models/reversi-pattern.safetensors")));
+  const auto network = shipped_network();
   search::Searcher winner(network, {.limits = {.depth = 2}});
   search::Searcher full(network,
                         {.mode = search::Mode::kFull, .limits = {.depth = 13}, .exact = 0});
@@ -133,7 +134,7 @@ TEST(FullSearch, StillPrunesOnceItSeesTheEndOfARoutAndClaimsOnlyMarginsThatHold)
   for (int game = 0; game < 60; ++game) {
     const auto board = reversi()->start();
     while (!board->over()) {
-      const auto empty = std::ranges::count(cells_of(*reversi(), *board), 0);
+      const auto empty = empty_squares(*board);
       if (empty == 17 || empty == 18) {
         const search::Result result = full.search(*board);
         nodes += result.nodes;

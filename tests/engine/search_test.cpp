@@ -97,9 +97,8 @@ TEST(Limits, TheFirstThatIsReachedEndsTheSearch) {
 TEST(Limits, TheSolverFollowsTheDepthUnderFullAndIsOffUnderPlain) {
   const auto boards = random_positions(*reversi(), 1, 9);
   const auto proves = [&](const search::Options& options, int empty) {
-    const auto board = std::ranges::find(boards, empty, [](const auto& each) {
-      return std::ranges::count(cells_of(*reversi(), *each), 0);
-    });
+    const auto board =
+        std::ranges::find(boards, empty, [](const auto& each) { return empty_squares(*each); });
     return search::Searcher(reversi()->baseline(), options)
         .search(**board)
         .score.margin.has_value();

@@ -75,6 +75,10 @@ std::vector<Cell> cells_of(const Game& game, const Board& board) {
   return cells;
 }
 
+int64_t empty_squares(const Board& board) {
+  return std::ranges::count(cells_of(*reversi(), board), 0);
+}
+
 network::Model random_flat_model(const Game& game, const std::vector<int>& hidden, uint64_t seed) {
   network::Model model{game.variant(), "flat"};
   Random random(seed);

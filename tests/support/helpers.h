@@ -50,6 +50,9 @@ std::vector<std::unique_ptr<Board>> random_positions(const Game& game, int count
 
 std::vector<Cell> cells_of(const Game& game, const Board& board);
 
+/// How many squares of a Reversi board are empty.
+int64_t empty_squares(const Board& board);
+
 /// A flat network whose weights and biases are all random, and about as large as trained ones.
 network::Model random_flat_model(const Game& game, const std::vector<int>& hidden, uint64_t seed);
 

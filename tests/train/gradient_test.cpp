@@ -72,7 +72,7 @@ std::vector<Line> lines_from(const std::string& board, train::Network& black,
 /// An ending of four empty squares in which some line has a pass.
 std::string small_game(train::Network& network) {
   for (const auto& board : random_positions(*reversi(), 100, 1)) {
-    if (std::ranges::count(cells_of(*reversi(), *board), 0) != 4) continue;
+    if (empty_squares(*board) != 4) continue;
     const std::string text = board_text(*reversi(), *board);
     const std::vector<Line> lines = lines_from(text, network, network);
     const auto passes_early = [](const Line& line) {
