@@ -69,15 +69,15 @@ void play_here(const Match& match, const Dealer& dealer, const Taker& take,
                              tbb::make_filter<Pair, void>(tbb::filter_mode::serial_in_order, take));
 }
 
-void play_at(const Venue& venue, const Dealer& dealer, const Taker& take) {
+void play_at(const RemoteWorkers& remote, const Dealer& dealer, const Taker& take) {
   for (bool more = true; more;) {
     std::vector<Deal> round;
-    for (size_t room = venue.round_size(); room > 0 && more; --room) {
+    for (size_t room = remote.round_size(); room > 0 && more; --room) {
       std::optional<Deal> next = dealer();
       more = next.has_value();
       if (next) round.push_back(std::move(*next));
     }
-    for (const Pair& pair : venue.play(round)) take(pair);
+    for (const Pair& pair : remote.play(round)) take(pair);
   }
 }
 
@@ -116,8 +116,8 @@ MatchResult play_match(const Match& match, const records::OpeningSource& opening
     if (journal != nullptr) journal->append(encode_pair(pair));
     count(pair);
   };
-  if (match.venue) {
-    play_at(*match.venue, deal, take);
+  if (match.remote) {
+    play_at(*match.remote, deal, take);
   } else {
     play_here(match, deal, take, decided);
   }

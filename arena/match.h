@@ -23,7 +23,7 @@ struct StrengthTest {
 using Deal = std::pair<int64_t, records::Opening>;
 
 /// Plays pairs elsewhere, a round of deals at a time.
-struct Venue {
+struct RemoteWorkers {
   std::function<size_t()> round_size;
   std::function<std::vector<Pair>(const std::vector<Deal>&)> play;
 };
@@ -38,7 +38,7 @@ struct Match {
   Random seed{1};
   StrengthTest test{};
   /// Unset for the threads of this process.
-  std::optional<Venue> venue{};
+  std::optional<RemoteWorkers> remote{};
 };
 
 struct Fault {

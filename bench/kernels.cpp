@@ -3,11 +3,11 @@
 //   flipstone-kernels [--benchmark_filter=REGEX]
 #include <benchmark/benchmark.h>
 
+#include "bench/workloads.h"
 #include "engine/core/instruction_sets.h"
 #include "engine/games.h"
-#include "engine/search/searcher.h"
-#include "pipeline/workloads.h"
-#include "train/initial_model.h"
+#include "engine/search/engine.h"
+#include "networks/architecture.h"
 #include "train/row_kernels.h"
 
 namespace flipstone {
@@ -24,25 +24,24 @@ void perft(benchmark::State& state) {
 auto evaluation(const std::string& game_name, const std::string& architecture) {
   return [=](benchmark::State& state) {
     const auto game = make_game({game_name, 0, ""});
-    const auto boards = pipeline::random_boards(*game, 256, 6, 30);
+    const auto boards = bench::random_boards(*game, 256, 6, 30);
     const auto evaluator =
-        game->evaluator(train::initial_model(*game, train::usual_shape(architecture), Random(1)));
-    search::Searcher searcher(evaluator, {.limits = {.depth = 2}});
+        network::make_evaluator(*game, bench::untrained_model(*game, architecture));
+    search::Engine engine(evaluator, {.limits = {.depth = 2}});
     int64_t nodes = 0;
     for (size_t i = 0; state.KeepRunning(); ++i)
-      nodes += static_cast<int64_t>(searcher.search(*boards[i % boards.size()]).nodes);
+      nodes += static_cast<int64_t>(engine.search(*boards[i % boards.size()]).nodes);
     state.SetItemsProcessed(nodes);
   };
 }
 
 void solver(benchmark::State& state) {
   const auto game = make_game({"reversi", 0, ""});
-  const auto boards = pipeline::random_boards(*game, 64, 48, 48);
+  const auto boards = bench::random_boards(*game, 64, 48, 48);
   int64_t nodes = 0;
   while (state.KeepRunning())
     nodes += static_cast<int64_t>(
-        pipeline::search_each(boards, game->baseline(), {.limits = {.depth = 1}, .exact = 12})
-            .nodes);
+        bench::search_each(boards, game->baseline(), {.limits = {.depth = 1}, .exact = 12}).nodes);
   state.SetItemsProcessed(nodes);
 }
 

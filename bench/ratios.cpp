@@ -9,12 +9,13 @@
 #include <algorithm>
 #include <cmath>
 
+#include "bench/workloads.h"
 #include "engine/core/instruction_sets.h"
 #include "engine/games.h"
-#include "engine/reversi/judges-inl.h"
+#include "engine/reversi/evaluators-inl.h"
 #include "engine/search/alpha_beta-inl.h"
 #include "io/stopwatch.h"
-#include "pipeline/workloads.h"
+#include "networks/architecture.h"
 #include "selfplay/selfplay.h"
 #include "train/trainer.h"
 
@@ -23,41 +24,35 @@ namespace {
 
 constexpr int kRounds = 7;
 
-/// A Reversi judge that asks LibTorch for every leaf.
-class TorchJudge : public reversi::HWY_NAMESPACE::LogitScores {
- public:
-  explicit TorchJudge(train::Trainer& floats) : floats_(floats) {}
+double float_value(train::Trainer& floats, const Board& board, size_t cell_count) {
+  network::InputBuffer position(cell_count);
+  position.add(board);
+  return floats.values(position.inputs())[0];
+}
+
+/// In place of a Reversi network's accumulator, asks LibTorch for every leaf.
+struct TorchLeaves {
+  explicit TorchLeaves(train::Trainer* trainer) : floats(trainer) {}
   void reset(reversi::Discs) {}
   void push(Move, reversi::Bits) {}
   void push_pass() {}
   void pop() {}
-
-  int evaluate(reversi::Discs discs) {
-    std::array<Cell, 64> cells{};
-    reversi::Position(discs, Color::kBlack).write_cells(cells);
-    return static_cast<int>(search::kLogitUnit * floats_.values(cells)[0]);
+  int logit(reversi::Discs discs) const {
+    const BoardOf<reversi::Position> board(reversi::Position(discs, Color::kBlack));
+    return static_cast<int>(search::kLogitUnit * float_value(*floats, board, 64));
   }
 
- private:
-  train::Trainer& floats_;
+  train::Trainer* floats;
 };
 
-class TorchEvaluator final : public search::Evaluator {
- public:
-  explicit TorchEvaluator(train::Trainer& floats) : floats_(floats) {}
-
-  std::unique_ptr<search::Walker> make_walker(search::Shared& shared) const override {
-    return std::make_unique<
-        search::HWY_NAMESPACE::AlphaBeta<reversi::HWY_NAMESPACE::Tree<TorchJudge>>>(shared, nullptr,
-                                                                                    floats_);
-  }
-
- private:
-  train::Trainer& floats_;
-};
+std::shared_ptr<search::Evaluator> torch_evaluator(train::Trainer& floats) {
+  return std::make_shared<search::Evaluator>(search::Evaluator{[&](search::Shared& shared) {
+    return reversi::HWY_NAMESPACE::network_worker<TorchLeaves>({shared, nullptr, 0}, &floats);
+  }});
+}
 
 /// Prints each contender's median rate, and its median ratio to the first.
-void compare(const char* unit, const std::vector<pipeline::Workload>& contenders) {
+void compare(const char* unit, const std::vector<bench::Workload>& contenders) {
   std::vector<std::vector<double>> rates(contenders.size());
   std::vector<std::vector<double>> ratios(contenders.size());
   for (int round = 0; round < kRounds; ++round) {
@@ -80,23 +75,23 @@ void compare(const char* unit, const std::vector<pipeline::Workload>& contenders
 
 void compare_searches(const Game& game, const network::Model& model, train::Trainer& floats) {
   const bool is_reversi = game.variant().game == "reversi";
-  const auto boards = is_reversi ? pipeline::random_boards(game, 200, 8, 44)
-                                 : pipeline::random_boards(game, 40, 6, 16);
+  const auto boards =
+      is_reversi ? bench::random_boards(game, 200, 8, 44) : bench::random_boards(game, 40, 6, 16);
   const search::Options options =
       is_reversi ? search::Options{.limits = {.depth = 7}}
                  : search::Options{.mode = search::Mode::kFull, .limits = {.nodes = 20'000}};
-  std::vector<pipeline::Workload> contenders;
+  std::vector<bench::Workload> contenders;
   for (const std::string& name : instruction_sets()) {
-    contenders.push_back({"search, " + name, [&, name, integers = game.evaluator(model)] {
-                            use_instruction_set(name);
-                            return pipeline::search_each(boards, integers, options);
-                          }});
+    contenders.push_back(
+        {"search, " + name, [&, name, integers = network::make_evaluator(game, model)] {
+           use_instruction_set(name);
+           return bench::search_each(boards, integers, options);
+         }});
   }
   if (is_reversi) {
     contenders.push_back({"search, LibTorch leaf", [&] {
-                            return pipeline::search_each(boards,
-                                                         std::make_shared<TorchEvaluator>(floats),
-                                                         {.limits = {.depth = 3}});
+                            return bench::search_each(boards, torch_evaluator(floats),
+                                                      {.limits = {.depth = 3}});
                           }});
   }
   compare("nodes", contenders);
@@ -112,7 +107,7 @@ void compare_threads(const Game& game, const network::Model& model) {
       const io::Stopwatch clock;
       tbb::task_arena(threads).execute(
           [&] { selfplay::play_games(game, entrant, kGames, {}, Random(1)); });
-      return pipeline::Measurement{kGames, clock.seconds()};
+      return bench::Measurement{kGames, clock.seconds()};
     };
   };
   compare("games",
@@ -120,14 +115,14 @@ void compare_threads(const Game& game, const network::Model& model) {
 }
 
 void compare_outputs(const Game& game, const network::Model& model, train::Trainer& floats) {
-  const auto boards = pipeline::random_boards(game, 100'000, 0, 59);
-  search::Searcher integers(game.evaluator(model), {});
-  std::vector<Cell> cells(game.cell_count());
+  const auto boards = bench::random_boards(game, 100'000, 0, 59);
+  search::Engine integers(network::make_evaluator(game, model), {});
+
   double worst = 0;
   double sum = 0;
   for (const auto& board : boards) {
-    board->write_cells(cells);
-    const double error = std::abs(integers.evaluate(*board).value - floats.values(cells)[0]);
+    const double error =
+        std::abs(integers.evaluate(*board).value - float_value(floats, *board, game.cell_count()));
     worst = std::max(worst, error);
     sum += error;
   }

@@ -37,10 +37,10 @@ Analysis analyze(players::Player& player, const records::LiveGame& live) {
   Analysis analysis;
   player.new_game(Random(1));
   const io::Stopwatch clock;
-  if (search::Searcher* searcher = player.searcher()) {
-    analysis.result = searcher->analyze(live.board());
+  if (search::Engine* engine = player.engine()) {
+    analysis.result = engine->analyze(live.board());
     analysis.scored = true;
-    analysis.value = searcher->evaluate(live.board()).value;
+    analysis.value = engine->evaluate(live.board()).value;
   } else if (!live.board().over()) {
     analysis.result.best = player.choose(live, {}).move;
     analysis.result.pv = {analysis.result.best};
@@ -99,11 +99,10 @@ void print_as_text(const Game& game, const Board& board, const Analysis& analysi
 }
 
 ExitCode run_analyze(const Arguments& arguments) {
-  const std::string spec = arguments.text("--player");
-  const auto game = chosen_game(arguments, {spec});
+  const auto [game, entrant] = chosen_player(arguments);
   const records::LiveGame live(*game, read_position(*game, arguments));
-  Analysis analysis = analyze(*players::load_entrant(game, spec).make_player(), live);
-  if (!players::variant_of(spec)) analysis.value.reset();
+  Analysis analysis = analyze(*entrant.make_player(), live);
+  if (!entrant.model) analysis.value.reset();
 
   if (arguments.has("--json")) {
     print_as_json(*game, analysis);

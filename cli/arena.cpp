@@ -1,11 +1,24 @@
 #include <nlohmann/json.hpp>
 
 #include "arena/summary.h"
-#include "cli/match_runner.h"
+#include "cli/matches.h"
+#include "config/suite.h"
 #include "io/bundle.h"
 
 namespace flipstone::cli {
 namespace {
+
+/// The flags that are named, as settings of a suite.
+std::vector<config::Setting> flag_settings(const Arguments& arguments,
+                                           const std::vector<std::string>& flags) {
+  std::vector<config::Setting> settings;
+  for (const std::string& flag : flags) {
+    std::string key = flag.substr(2);
+    std::ranges::replace(key, '-', '_');
+    if (arguments.has(flag)) settings.push_back({key, {arguments.text(flag)}, false, flag});
+  }
+  return settings;
+}
 
 void print_as_json(const std::vector<arena::SuiteEntry>& entries, bool is_list) {
   if (!is_list) {
@@ -22,8 +35,8 @@ void print_as_json(const std::vector<arena::SuiteEntry>& entries, bool is_list) 
 
 ExitCode run_arena(const Arguments& arguments) {
   const std::string name = io::find_config(arguments.text("CONFIG", "arena"));
-  const pipeline::Suite suite = pipeline::make_suite(
-      arguments.has("CONFIG") ? pipeline::load_settings(name) : std::vector<pipeline::Setting>(),
+  const arena::Suite suite = config::make_suite(
+      arguments.has("CONFIG") ? config::load_settings(name) : std::vector<config::Setting>(),
       flag_settings(arguments,
                     {"--game", "--size", "--rule", "--candidate", "--opponent", "--pairs",
                      "--openings", "--seed", "--sprt", "--alpha", "--beta", "--min-score"}),
@@ -69,7 +82,7 @@ Command arena_command() {
           {"--junit", "FILE", "Write the verdicts as JUnit XML"},
       }),
       run_arena,
-      /*spreads=*/true};
+      /*uses_ranks=*/true};
 }
 
 }  // namespace flipstone::cli

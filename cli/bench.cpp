@@ -1,8 +1,8 @@
 #include <nlohmann/json.hpp>
 
+#include "bench/workloads.h"
 #include "cli/command.h"
 #include "engine/core/instruction_sets.h"
-#include "pipeline/workloads.h"
 
 namespace flipstone::cli {
 namespace {
@@ -11,7 +11,7 @@ ExitCode run_bench(const Arguments& arguments) {
   const bool json = arguments.has("--json");
   uint64_t signature = 0;
   nlohmann::ordered_json results;
-  for (const pipeline::Workload& workload : pipeline::bench_workloads()) {
+  for (const bench::Workload& workload : bench::bench_workloads()) {
     const auto [nodes, seconds] = workload.run();
     signature += nodes;
     results.push_back({{"name", workload.name}, {"nodes", nodes}, {"seconds", seconds}});

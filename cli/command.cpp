@@ -13,6 +13,13 @@
 
 namespace flipstone::cli {
 
+std::vector<players::Spec> Arguments::players(const std::vector<std::string>& names) const {
+  std::vector<players::Spec> specs;
+  for (const std::string& name : names)
+    std::ranges::transform(all(name), std::back_inserter(specs), players::parse_spec);
+  return specs;
+}
+
 std::vector<Command> all_commands() {
   return {train_command(),  arena_command(),    tournament_command(), play_command(),
           serve_command(),  report_command(),   analyze_command(),    solve_command(),
@@ -35,14 +42,21 @@ std::vector<Option> with_game_options(const std::vector<Option>& options) {
   return all;
 }
 
-std::shared_ptr<const Game> chosen_game(const Arguments& arguments,
-                                        const std::vector<std::string>& players) {
+std::shared_ptr<const Game> chosen_game(const Arguments& arguments, protocols::Roster& roster,
+                                        const std::vector<players::Spec>& players) {
   Variant variant{io::lower_case(arguments.text("--game")), arguments.number("--size", 0, 1, 99),
                   arguments.text("--rule")};
-  for (const std::string& player : players) players::complete_variant(variant, player);
+  for (const players::Spec& player : players) roster.complete(variant, player);
   if (variant.game.empty()) throw Error("--game is needed: {}", fmt::join(game_names(), " or "));
   at_place("--game", [&] { io::parse_choice(variant.game, game_names()); });
   return make_game(variant);
+}
+
+Seat chosen_player(const Arguments& arguments) {
+  const std::vector<players::Spec> specs = arguments.players({"--player"});
+  protocols::Roster roster;
+  const auto game = chosen_game(arguments, roster, specs);
+  return {game, roster.load(game, specs.front())};
 }
 
 void with_threads(const Arguments& arguments, int fallback, const std::function<void()>& work) {

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "engine/core/game.h"
 #include "io/text.h"
+#include "protocols/roster.h"
 
 namespace flipstone::cluster {
 class Coordinator;
@@ -35,7 +35,7 @@ class Arguments {
   using Lookup = std::function<std::vector<std::string>(const std::string&)>;
   explicit Arguments(Lookup lookup) : lookup_(std::move(lookup)) {}
 
-  /// The other ranks, where a launcher started a command that spreads.
+  /// The other ranks, where a launcher started a command that uses them.
   cluster::Coordinator* ranks = nullptr;
 
   std::vector<std::string> all(const std::string& name) const { return lookup_(name); }
@@ -43,6 +43,9 @@ class Arguments {
   std::string text(const std::string& name, const std::string& fallback = "") const {
     return has(name) ? all(name).back() : fallback;
   }
+
+  /// The specs that these options give, in order.
+  std::vector<players::Spec> players(const std::vector<std::string>& names) const;
 
   template <class Number>
   Number number(const std::string& name, Number fallback, std::type_identity_t<Number> min,
@@ -63,7 +66,7 @@ struct Command {
   std::vector<Option> options;
   ExitCode (*run)(const Arguments&);
   /// Whether it shares its games among MPI ranks.
-  bool spreads = false;
+  bool uses_ranks = false;
 };
 
 Command analyze_command();
@@ -92,8 +95,15 @@ Option threads_option();
 std::vector<Option> with_game_options(const std::vector<Option>& options);
 
 /// The game that those flags name. The first network among `players` fills in what they leave out.
-std::shared_ptr<const Game> chosen_game(const Arguments& arguments,
-                                        const std::vector<std::string>& players = {});
+std::shared_ptr<const Game> chosen_game(const Arguments& arguments, protocols::Roster& roster,
+                                        const std::vector<players::Spec>& players);
+
+struct Seat {
+  std::shared_ptr<const Game> game;
+  players::Entrant entrant;
+};
+/// The player of --player, and its game.
+Seat chosen_player(const Arguments& arguments);
 
 /// Runs `work` on the threads that --threads asks for, else on `fallback`; 0 is every core.
 void with_threads(const Arguments& arguments, int fallback, const std::function<void()>& work);

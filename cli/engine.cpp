@@ -1,27 +1,26 @@
 #include <iostream>
-#include "players/nboard_server.h"
+#include "protocols/nboard_server.h"
 
 #include "cli/command.h"
 #include "players/entrant.h"
-#include "players/gomocup_server.h"
-#include "players/gtp_server.h"
+#include "protocols/gomocup_server.h"
+#include "protocols/gtp_server.h"
 
 namespace flipstone::cli {
 namespace {
 
 ExitCode run_engine(const Arguments& arguments) {
-  const std::string spec = arguments.text("--player");
-  const auto game = chosen_game(arguments, {spec});
+  const auto [game, entrant] = chosen_player(arguments);
   const std::string protocol =
       io::lower_case(arguments.text("--protocol", game->defaults().protocols.front()));
-  at_place("--protocol", [&] { game->check_protocol(protocol); });
-  const players::Entrant entrant = players::load_entrant(game, spec);
+  at_place("--protocol", [&, &rules = *game] { rules.check_protocol(protocol); });
+
   if (protocol == "gtp") {
-    players::serve_gtp(*game, *entrant.make_player(), std::cin, std::cout);
+    protocols::serve_gtp(*game, *entrant.make_player(), std::cin, std::cout);
   } else if (protocol == "nboard") {
-    players::serve_nboard(*game, *entrant.make_player(), std::cin, std::cout);
+    protocols::serve_nboard(*game, *entrant.make_player(), std::cin, std::cout);
   } else {
-    players::serve_gomocup(game->variant(), players::parse_spec(spec), std::cin, std::cout);
+    protocols::serve_gomocup(game->variant(), entrant.spec, std::cin, std::cout);
   }
   return kDone;
 }

@@ -15,12 +15,14 @@ namespace flipstone::cli {
 namespace {
 
 /// The settings of --config, then those that the other flags stand for, then those of --set.
-pipeline::Config chosen_config(const Arguments& arguments) {
-  std::vector<pipeline::Setting> settings;
+config::Job chosen_config(const Arguments& arguments) {
+  std::vector<config::Setting> settings;
   if (arguments.has("--config")) {
-    settings = pipeline::load_settings(io::find_config(arguments.text("--config")));
+    settings = config::load_settings(io::find_config(arguments.text("--config")));
   } else {
-    const Variant variant = chosen_game(arguments, arguments.all("--from"))->variant();
+    protocols::Roster roster;
+    const Variant variant =
+        chosen_game(arguments, roster, arguments.players({"--from"}))->variant();
     settings = {{"game", {variant.game}},
                 {"size", {std::to_string(variant.size)}},
                 {"rule", {variant.rule}}};
@@ -31,8 +33,8 @@ pipeline::Config chosen_config(const Arguments& arguments) {
                                   {"--from", "network.from"}}) {
     if (arguments.has(flag)) settings.push_back({key, {arguments.text(flag)}, false, flag});
   }
-  return pipeline::make_config(pipeline::with_overrides(settings, arguments.all("--set")),
-                               arguments.text("--config", "fit"));
+  return config::make_job(config::with_overrides(settings, arguments.all("--set")),
+                          arguments.text("--config", "fit"));
 }
 
 records::Imported read_files(const Game& game, const std::vector<std::string>& paths) {
@@ -58,7 +60,7 @@ std::string losses_text(const train::Losses& losses) {
 }
 
 ExitCode run_fit(const Arguments& arguments) {
-  const pipeline::Config config = chosen_config(arguments);
+  const config::Job config = chosen_config(arguments);
   const std::string out = arguments.text("--out");
   check_outputs(arguments, {"--out"}, {"FILE", "--config"});
   records::Imported imported = read_files(*make_game(config.variant), arguments.all("FILE"));

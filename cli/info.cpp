@@ -2,10 +2,10 @@
 
 #include "cli/command.h"
 #include "cluster/link.h"
+#include "config/job.h"
+#include "config/suite.h"
 #include "engine/core/instruction_sets.h"
 #include "engine/games.h"
-#include "pipeline/config.h"
-#include "pipeline/suite.h"
 #include "train/trainer.h"
 
 namespace flipstone::cli {
@@ -47,7 +47,7 @@ void print_fields(const Json& json, int indent) {
 ExitCode run_info(const Arguments& arguments) {
   if (arguments.has("--keys")) {
     if (arguments.has("--json") || arguments.has("MODEL")) throw Error("--keys stands alone");
-    fmt::print("{}\n{}", pipeline::config_reference(), pipeline::suite_reference());
+    fmt::print("{}\n{}", config::job_reference(), config::suite_reference());
     return kDone;
   }
   const Json json = arguments.has("MODEL")

@@ -6,8 +6,8 @@
 
 #include "cli/command.h"
 #include "cluster/helper.h"
+#include "cluster/tasks.h"
 #include "engine/core/instruction_sets.h"
-#include "pipeline/spread.h"
 
 namespace flipstone::cli {
 namespace {
@@ -39,9 +39,9 @@ void add_command(CLI::App& app, const Command& command) {
 
 /// Rank 0 runs the command, and the other ranks play for it.
 ExitCode run_command(const Command& command, Arguments arguments) {
-  const std::unique_ptr<cluster::Link> link = command.spreads ? cluster::connect() : nullptr;
+  const std::unique_ptr<cluster::Link> link = command.uses_ranks ? cluster::connect() : nullptr;
   if (link && link->rank() > 0) {
-    with_threads(arguments, 0, [&] { cluster::help(*link, pipeline::make_worker); });
+    with_threads(arguments, 0, [&] { cluster::help(*link, cluster::make_worker); });
     return kDone;
   }
   const auto ranks = link ? std::make_unique<cluster::Coordinator>(*link) : nullptr;

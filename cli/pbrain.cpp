@@ -6,7 +6,7 @@
 
 #include "io/bundle.h"
 #include "players/entrant.h"
-#include "players/gomocup_server.h"
+#include "protocols/gomocup_server.h"
 
 int main() {
   using namespace flipstone;
@@ -18,7 +18,7 @@ int main() {
         std::filesystem::exists(beside) ? beside : io::bundled("models/gomoku.safetensors");
     const players::Spec spec =
         chosen != nullptr ? players::parse_spec(chosen) : players::Spec{model.string()};
-    players::serve_gomocup({"gomoku", 0, ""}, spec, std::cin, std::cout);
+    protocols::serve_gomocup({"gomoku", 0, ""}, spec, std::cin, std::cout);
     return 0;
   } catch (const std::exception& error) {
     std::cerr << "pbrain-flipstone: " << error.what() << '\n';

@@ -9,7 +9,8 @@ namespace {
 
 ExitCode run_perft(const Arguments& arguments) {
   const int depth = arguments.number("--depth", 0, 0, search::kMaxDepth);
-  const auto board = chosen_game(arguments)->start();
+  protocols::Roster roster;
+  const auto board = chosen_game(arguments, roster, {})->start();
   const io::Stopwatch clock;
   const uint64_t leaves = board->perft(depth);
   const double seconds = clock.seconds();

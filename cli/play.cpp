@@ -11,7 +11,7 @@
 #include "io/bundle.h"
 #include "players/entrant.h"
 #include "players/levels.h"
-#include "players/line_reader.h"
+#include "protocols/line_reader.h"
 #include "records/export.h"
 
 namespace flipstone::cli {
@@ -21,13 +21,14 @@ constexpr const char* kHelp = "Type a move such as d3, or: moves, hint, undo, qu
 
 class Table {
  public:
-  Table(const Arguments& arguments, std::shared_ptr<const Game> game) : game_(std::move(game)) {
+  explicit Table(const Arguments& arguments)
+      : game_(chosen_game(arguments, roster_, arguments.players({"--opponent", "--watch"}))) {
     at_place("--moves", [&] { live_.play_list(arguments.text("--moves")); });
     own_side_ = static_cast<Color>(at_place("--color", [&] {
       return io::parse_choice(arguments.text("--color", "black"), {"black", "white"});
     }));
     const auto seat = [&](const std::string& text) {
-      auto player = players::load_entrant(game_, text).make_player();
+      auto player = roster_.load(game_, players::parse_spec(text)).make_player();
       player->new_game(Random(random_.next()));
       return player;
     };
@@ -82,7 +83,7 @@ class Table {
       fmt::print("{}> ", name_of(own_side_));
       (void)std::fflush(stdout);
       const std::string word =
-          io::lower_case(io::trim(players::read_line(std::cin).value_or("quit")));
+          io::lower_case(io::trim(protocols::read_line(std::cin).value_or("quit")));
       if (word == "quit" || word == "exit" || word == "q") return false;
       try {
         if (obey(word)) return true;
@@ -113,6 +114,7 @@ class Table {
     return false;
   }
 
+  protocols::Roster roster_;
   std::shared_ptr<const Game> game_;
   records::LiveGame live_{*game_};
   Color own_side_;
@@ -127,9 +129,7 @@ class Table {
 };
 
 ExitCode run_play(const Arguments& arguments) {
-  std::vector<std::string> named = arguments.all("--opponent");
-  if (arguments.has("--watch")) named.push_back(arguments.text("--watch"));
-  Table(arguments, chosen_game(arguments, named)).play();
+  Table(arguments).play();
   return kDone;
 }
 

@@ -13,10 +13,7 @@
 namespace flipstone::cli {
 namespace {
 
-players::Entrant chosen_player(const std::shared_ptr<const Game>& game,
-                               const Arguments& arguments) {
-  const std::string text = arguments.text("--player");
-  players::Entrant entrant = players::load_entrant(game, text);
+players::Entrant with_sampling(const players::Entrant& entrant, const Arguments& arguments) {
   if (!arguments.has("--temperature")) {
     if (arguments.has("--policy")) throw Error("--policy needs --temperature");
     return entrant;
@@ -24,16 +21,14 @@ players::Entrant chosen_player(const std::shared_ptr<const Game>& game,
   const size_t source = at_place("--policy", [&] {
     return io::parse_choice(arguments.text("--policy", "values"), {"values", "head"});
   });
-  players::Spec spec = players::parse_spec(text);
-  spec.mode = search::Mode::kPlain;
-  return selfplay::sampling_entrant(players::load_entrant(game, spec),
-                                    static_cast<search::PolicySource>(source),
+  return selfplay::sampling_entrant(entrant, static_cast<search::PolicySource>(source),
                                     arguments.number("--temperature", 0.0, 0.001, 100));
 }
 
 ExitCode run_selfplay(const Arguments& arguments) {
-  const auto game = chosen_game(arguments, {arguments.text("--player")});
-  const players::Entrant entrant = chosen_player(game, arguments);
+  const Seat seat = chosen_player(arguments);
+  const auto& game = seat.game;
+  const players::Entrant entrant = with_sampling(seat.entrant, arguments);
   const auto count = arguments.number<size_t>("--games", 1000, 1, 2'000'000);
   const Random seed(arguments.number<uint64_t>("--seed", 1, 0, UINT64_MAX));
   selfplay::Exploration exploration;

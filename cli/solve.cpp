@@ -20,24 +20,23 @@ players::Entrant chosen_solver(const std::shared_ptr<const Game>& game,
                                const Arguments& arguments) {
   const std::string text =
       arguments.text("--player", io::bundled("models/reversi-pattern.safetensors").string());
-  return at_place("player " + io::quote(text), [&] {
-    players::Spec spec = players::parse_spec(text);
-    // It only orders the moves, so its own limits have no say.
-    spec = {.source = spec.source,
-            .mode = search::Mode::kFull,
-            .limits = {.depth = search::kMaxDepth},
-            .exact = 64};
-    players::Entrant entrant = players::load_entrant(game, spec);
-    if (!entrant.searches) throw Error("cannot solve; give a network or baseline");
-    return entrant;
-  });
+  // It only orders the moves, so its own limits have no say.
+  players::Entrant entrant =
+      protocols::Roster().load(game, {.source = players::parse_spec(text).source,
+                                      .mode = search::Mode::kFull,
+                                      .limits = {.depth = search::kMaxDepth},
+                                      .exact = 64,
+                                      .text = text});
+  if (!entrant.searches)
+    throw Error("player {}: cannot solve; give a network or baseline", io::quote(text));
+  return entrant;
 }
 
 Json solve(const Game& game, const players::Entrant& solver, const records::Opening& position) {
   const auto player = solver.make_player();
   const records::LiveGame live(game, position);
   const io::Stopwatch clock;
-  const search::Result result = player->searcher()->search(live.board());
+  const search::Result result = player->engine()->search(live.board());
   return {{"score", result.score.margin.value_or(0)},
           {"move", result.best == kNoMove ? Json() : Json(move_name(game, result.best))},
           {"nodes", result.nodes},

@@ -40,7 +40,7 @@ void print_run_text(const pipeline::RunResult& result, const std::string& out) {
 
 ExitCode run_train(const Arguments& arguments) {
   const fs::path path = io::find_config(arguments.text("CONFIG"));
-  const pipeline::Config config = pipeline::load_config(path, arguments.all("--set"));
+  const config::Job config = config::load_job(path, arguments.all("--set"));
   const std::string out = arguments.text("--out", ("runs" / path.stem()).string());
 
   pipeline::RunResult result;
@@ -66,7 +66,7 @@ Command train_command() {
            threads_option(),
            json_option()},
           run_train,
-          /*spreads=*/true};
+          /*uses_ranks=*/true};
 }
 
 }  // namespace flipstone::cli

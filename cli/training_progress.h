@@ -5,7 +5,7 @@
 #include <string>
 
 #include "cli/progress.h"
-#include "pipeline/config.h"
+#include "config/job.h"
 #include "pipeline/events.h"
 
 namespace flipstone::cli {
@@ -13,7 +13,7 @@ namespace flipstone::cli {
 /// Shows a run on stderr: a live bar on a terminal, else a line for each generation.
 class TrainingProgress final : public pipeline::Listener {
  public:
-  TrainingProgress(const pipeline::Config& config, std::string out)
+  TrainingProgress(const config::Job& config, std::string out)
       : config_(config), out_(std::move(out)) {}
 
   void on_note(const std::string& note) override { bar_.print(note); }
@@ -26,7 +26,7 @@ class TrainingProgress final : public pipeline::Listener {
   std::string status() const;
   void draw();
 
-  const pipeline::Config& config_;
+  const config::Job& config_;
   std::string out_;
   std::atomic<int64_t> games_ = 0;
 

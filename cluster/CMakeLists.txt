@@ -1,6 +1,8 @@
+flipstone_cold_folder()
+
 flipstone_library(cluster
-  SOURCES coordinator.cpp helper.cpp link.cpp
-  PUBLIC flipstone::io
+  SOURCES coordinator.cpp helper.cpp link.cpp tasks.cpp
+  PUBLIC flipstone::arena flipstone::protocols flipstone::selfplay
   PRIVATE TBB::tbb)
 if(MPI_CXX_FOUND)
   target_sources(flipstone_cluster PRIVATE mpi_link.cpp)

@@ -13,9 +13,11 @@ endif()
 # Settings for sources that Highway compiles once per instruction set.
 add_library(flipstone_simd INTERFACE)
 target_link_libraries(flipstone_simd INTERFACE hwy::hwy)
+set(sets ${FLIPSTONE_VECTORS} EMU128 SCALAR)
+list(JOIN sets "|HWY_" sets)
 target_compile_definitions(flipstone_simd INTERFACE
   HWY_COMPILE_ALL_ATTAINABLE
-  "HWY_DISABLED_TARGETS=(~(HWY_AVX3|HWY_AVX2|HWY_SSE4|HWY_EMU128|HWY_SCALAR))")
+  "HWY_DISABLED_TARGETS=(~(HWY_${sets}))")
 
 # For the sources of the searches: their vector code is explicit, and the scalar path is meant to
 # be scalar.
@@ -34,6 +36,11 @@ function(flipstone_unity target)
     endif()
   endforeach()
 endfunction()
+
+# For a folder in which no time is spent: full optimisation would only lengthen the build.
+macro(flipstone_cold_folder)
+  add_compile_options($<$<CONFIG:Release>:-Og>)
+endmacro()
 
 # flipstone_library(NAME SOURCES ... [PUBLIC ...] [PRIVATE ...]) makes the target of one folder.
 function(flipstone_library name)

@@ -1,4 +1,6 @@
+flipstone_cold_folder()
+
 flipstone_library(interop
-  SOURCES onnx.cpp onnx_graph.cpp tensorboard.cpp
-  PUBLIC flipstone::engine
+  SOURCES network_graph.cpp onnx.cpp onnx_graph.cpp tensorboard.cpp ${FLIPSTONE_ONNX_SOURCES}
+  PUBLIC flipstone::networks
   PRIVATE protobuf::libprotobuf)

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "engine/core/game.h"
-#include "engine/network/model.h"
+#include "networks/model.h"
 
 namespace flipstone::interop {
 

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "engine/network/safetensors.h"
 #include "interop/message.h"
+#include "networks/safetensors.h"
 
 namespace flipstone::interop {
 

@@ -1,3 +1,5 @@
+flipstone_cold_folder()
+
 add_library(flipstone_shared SHARED engine.cpp)
 set_target_properties(flipstone_shared PROPERTIES OUTPUT_NAME flipstone EXPORT_NAME flipstone SOVERSION 1)
 target_include_directories(flipstone_shared PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)

@@ -26,7 +26,7 @@ void Engine::start(const std::string& moves) {
   records::LiveGame live(*state_->game);
   live.play_list(moves);
   state_->live = std::move(live);
-  state_->player->searcher()->clear();
+  state_->player->engine()->clear();
 }
 
 void Engine::play(const std::string& move) {
@@ -39,13 +39,13 @@ std::vector<std::string> Engine::legal_moves() const {
 
 int Engine::margin() const { return state_->live.record().margin; }
 
-double Engine::value() { return state_->player->searcher()->evaluate(state_->live.board()).value; }
+double Engine::value() { return state_->player->engine()->evaluate(state_->live.board()).value; }
 
 Engine::Choice Engine::search(const Limits& limits) {
   if (limits.depth < 0 || limits.depth > search::kMaxDepth || limits.milliseconds < 0)
     throw Error("a depth is 0 to {}, and a time is not negative", search::kMaxDepth);
   players::Player& player = *state_->player;
-  const search::Result result = player.searcher()->search(
+  const search::Result result = player.engine()->search(
       state_->live.board(), player.limits({limits.depth, limits.nodes, limits.milliseconds}));
   return {result.best == kNoMove ? "" : move_name(*state_->game, result.best), result.score.value,
           result.nodes};

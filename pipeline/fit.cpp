@@ -6,7 +6,7 @@
 
 namespace flipstone::pipeline {
 
-FitResult fit_games(const Config& config, std::vector<records::GameRecord> games,
+FitResult fit_games(const config::Job& config, std::vector<records::GameRecord> games,
                     const std::function<void(int, const train::Losses&)>& on_generation) {
   const auto game = make_game(config.variant);
   const auto trainer = train::make_trainer(*game, starting_model(config), config.device);

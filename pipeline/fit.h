@@ -3,7 +3,7 @@
 #include <functional>
 #include <vector>
 
-#include "pipeline/config.h"
+#include "config/job.h"
 #include "train/trainer.h"
 
 namespace flipstone::pipeline {
@@ -16,7 +16,7 @@ struct FitResult {
 
 /// Regression alone on fixed games, for the job's generations. Fixed games can be overfitted, so
 /// the result is the generation with the least held-out loss, or the last if none was held out.
-FitResult fit_games(const Config& config, std::vector<records::GameRecord> games,
+FitResult fit_games(const config::Job& config, std::vector<records::GameRecord> games,
                     const std::function<void(int generation, const train::Losses&)>& on_generation);
 
 }  // namespace flipstone::pipeline

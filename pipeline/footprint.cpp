@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "engine/games.h"
 #include "io/error.h"
 
 namespace flipstone::pipeline {
@@ -18,15 +19,15 @@ constexpr double kBytesPerActivation = 4 * sizeof(float);
 
 }  // namespace
 
-void check_footprint(const Config& config, const network::Model& model, uint64_t limit) {
+void check_footprint(const config::Job& config, const network::Model& model, uint64_t limit) {
   const double cells = config.variant.size * config.variant.size;
   double weights = 0;
-  double neurons = 0;
-  for (const auto& [name, tensor] : model.tensors) {
-    weights += static_cast<double>(tensor.values.size());
-    if (name.ends_with(".bias")) neurons += static_cast<double>(tensor.shape.back());
-  }
-  const double board_bytes = (cells + neurons) * kBytesPerActivation;
+  for (const auto& tensor : model.tensors)
+    weights += static_cast<double>(tensor.second.values.size());
+  const auto game = make_game(config.variant);
+  const network::Architecture& kind = network::find_architecture(*game, model.architecture);
+  const double board_bytes =
+      static_cast<double>(kind.activations(*game, kind.widths_of(model))) * kBytesPerActivation;
 
   // By the keys that decide them, and of the phase that needs most.
   std::map<std::string, double> parts = {
@@ -34,7 +35,8 @@ void check_footprint(const Config& config, const network::Model& model, uint64_t
   const auto need = [&](const char* keys, double bytes) {
     parts[keys] = std::max(parts[keys], bytes);
   };
-  for (const Phase& phase : config.phases.empty() ? std::vector{config.base} : config.phases) {
+  for (const config::Phase& phase :
+       config.phases.empty() ? std::vector{config.base} : config.phases) {
     if (phase.train.regression_weight > 0) {
       const size_t visits = phase.selfplay.mode == search::Mode::kMcts ? records::kMaxVisited : 0;
       const double game_bytes =

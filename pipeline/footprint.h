@@ -2,11 +2,11 @@
 
 #include <cstdint>
 
-#include "pipeline/config.h"
+#include "config/job.h"
 
 namespace flipstone::pipeline {
 
 /// Throws, with the estimate and its largest part, if the job needs more than `limit` bytes.
-void check_footprint(const Config& config, const network::Model& model, uint64_t limit);
+void check_footprint(const config::Job& config, const network::Model& model, uint64_t limit);
 
 }  // namespace flipstone::pipeline

@@ -2,29 +2,30 @@
 
 #include "engine/games.h"
 #include "io/files.h"
+#include "networks/architecture.h"
 #include "records/game_file.h"
-#include "train/initial_model.h"
 
 namespace flipstone::pipeline {
 
-network::Model starting_model(const Config& config) {
+network::Model starting_model(const config::Job& config) {
   const auto game = make_game(config.variant);
   if (config.from.empty()) {
-    return train::initial_model(*game, config.network, seed_of(config, Stream::kWeights));
+    return network::initial_model(*game, config.network, seed_of(config, Stream::kWeights));
   }
   return at_place("network.from", [&] {
     network::Model model = players::load_network(config.from);
     const auto player = players::network_entrant(*game, model, {config.from}).make_player();
-    for (const Phase& phase : config.phases.empty() ? std::vector{config.base} : config.phases) {
-      player->searcher()->preferences(*game->start(),
-                                      phase.train.policy_gradient.source);  // It may need a head.
+    for (const config::Phase& phase :
+         config.phases.empty() ? std::vector{config.base} : config.phases) {
+      player->engine()->preferences(*game->start(),
+                                    phase.train.policy_gradient.source);  // It may need a head.
     }
     model.variant = config.variant;
     return model;
   });
 }
 
-Learner::Learner(const Game& game, const Config& config, const RunPaths& paths,
+Learner::Learner(const Game& game, const config::Job& config, const RunPaths& paths,
                  const RunState& state)
     : latest(state.generation > 0 ? players::load_network(paths.checkpoint(state.generation))
                                   : starting_model(config)),

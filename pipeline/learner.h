@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pipeline/config.h"
+#include "config/job.h"
 #include "pipeline/run_paths.h"
 #include "pipeline/run_state.h"
 #include "train/trainer.h"
@@ -10,17 +10,18 @@ namespace flipstone::pipeline {
 /// The independent streams of a run's seed. Their numbers decide every stored model.
 enum class Stream : uint8_t { kWeights, kSelfplay, kFit, kOpenings, kArena, kSampling, kGate };
 
-inline Random seed_of(const Config& config, Stream stream) {
+inline Random seed_of(const config::Job& config, Stream stream) {
   return Random(config.seed).child(static_cast<uint64_t>(stream));
 }
 
 /// Random weights, or those of network.from. Throws if they do not suit the job.
-network::Model starting_model(const Config& config);
+network::Model starting_model(const config::Job& config);
 
 /// What a run carries from one generation to the next.
 struct Learner {
   /// As it was at `state`. Throws, naming the file, if any that the state needs is damaged.
-  Learner(const Game& game, const Config& config, const RunPaths& paths, const RunState& state);
+  Learner(const Game& game, const config::Job& config, const RunPaths& paths,
+          const RunState& state);
 
   network::Model latest;
   std::unique_ptr<train::Trainer> trainer;

@@ -19,7 +19,7 @@ std::string metrics_text(const RunPaths& paths) {
 
 }  // namespace
 
-std::string metrics_line(const GenerationReport& report) {
+Json metrics_json(const GenerationReport& report) {
   const auto or_null = [](std::optional<double> number) { return number ? Json(*number) : Json(); };
   Json line = {
       {"generation", report.state.generation},
@@ -46,11 +46,14 @@ std::string metrics_line(const GenerationReport& report) {
                  {"accepted_generation", report.state.accepted_generation}});
   for (const arena::MatchResult& match : report.matches)
     line["matches"].push_back(arena::match_json(match));
-  return line.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
+  return line;
 }
 
-report::Scalars scalars_of(std::string_view line) {
-  const auto json = nlohmann::json::parse(line, nullptr, /*allow_exceptions=*/false);
+std::string metrics_line(const Json& metrics) {
+  return metrics.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+report::Scalars scalars_of(const Json& json) {
   if (!json.contains("arena")) return {};
   report::Scalars scalars;
   for (const auto& item : json.items()) {
@@ -73,7 +76,9 @@ std::vector<report::Scalars> read_metrics(const RunPaths& paths) {
   std::vector<report::Scalars> lines;
   const std::string text = metrics_text(paths);
   for (const std::string_view line : io::words(text, "\n")) {
-    if (report::Scalars scalars = scalars_of(line); !scalars.empty())
+    if (report::Scalars scalars =
+            scalars_of(Json::parse(line, nullptr, /*allow_exceptions=*/false));
+        !scalars.empty())
       lines.push_back(std::move(scalars));
   }
   return lines;

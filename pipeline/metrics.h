@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include <nlohmann/json.hpp>
 #include "pipeline/events.h"
 #include "pipeline/run_paths.h"
 #include "report/run_report.h"
@@ -10,11 +11,12 @@
 namespace flipstone::pipeline {
 
 /// One line of metrics.jsonl.
-std::string metrics_line(const GenerationReport& report);
+nlohmann::ordered_json metrics_json(const GenerationReport& report);
+std::string metrics_line(const nlohmann::ordered_json& metrics);
 
 /// The numbers of such a line, with the first match's as "arena/score" and the like. Empty if the
 /// line is damaged, since nothing but charts depends on it.
-report::Scalars scalars_of(std::string_view line);
+report::Scalars scalars_of(const nlohmann::ordered_json& json);
 
 /// Those of every whole line.
 std::vector<report::Scalars> read_metrics(const RunPaths& paths);

@@ -3,15 +3,15 @@
 #include <tbb/task_arena.h>
 #include <tbb/task_group.h>
 
+#include "cluster/tasks.h"
 #include "engine/games.h"
 #include "io/memory.h"
-#include "pipeline/examiner.h"
+#include "pipeline/checkpoint_matches.h"
 #include "pipeline/footprint.h"
 #include "pipeline/learner.h"
 #include "pipeline/metrics.h"
 #include "pipeline/run_folder.h"
 #include "pipeline/run_reporter.h"
-#include "pipeline/spread.h"
 #include "records/game_file.h"
 
 namespace flipstone::pipeline {
@@ -23,7 +23,7 @@ using records::GameRecord;
 /// generation be played during the fit, and keeps the result free of timing.
 class Pipeline {
  public:
-  Pipeline(const Config& config, const std::filesystem::path& out, Listener& listener,
+  Pipeline(const config::Job& config, const std::filesystem::path& out, Listener& listener,
            cluster::Coordinator* ranks)
       : config_(config), listener_(listener), ranks_(ranks), folder_(out, config) {}
 
@@ -36,12 +36,12 @@ class Pipeline {
     }
     listener_.on_final_match();
     network::Model best = checkpoint(folder_.state().best_generation);
-    const Exam exam = examiner_.final_exam(best);
-    if (!exam.summary.empty()) best.origin["strength"] = exam.summary;
+    const Evaluation evaluation = matches_.final_evaluation(best);
+    if (!evaluation.summary.empty()) best.origin["strength"] = evaluation.summary;
     io::write_file(paths_.best(), network::encode_model(best));
-    reporter_.write_page(exam.samples);
+    reporter_.write_page(evaluation.samples);
     RunResult result{folder_.state().generation < config_.generations, folder_.state(),
-                     exam.matches};
+                     evaluation.matches};
     result.state.seconds = total_seconds();
     return result;
   }
@@ -71,7 +71,7 @@ class Pipeline {
     next_games_.reset();
 
     tbb::task_group ahead;
-    std::optional<PendingGames> pending;
+    std::optional<cluster::PendingGames> pending;
     if (generation < config_.generations) {
       pending.emplace(order_games(generation + 1, before.accepted_generation));
       ahead.run([&] { next_games_ = collect(generation + 1, std::move(*pending)); });
@@ -88,22 +88,23 @@ class Pipeline {
   }
 
   /// The games by search of one generation, played by the checkpoint of another.
-  PendingGames order_games(int generation, int player) const {
-    const Phase& phase = config_.phase_of(generation).first;
-    const SelfplayConfig& config = phase.selfplay;
+  cluster::PendingGames order_games(int generation, int player) const {
+    const config::Phase& phase = config_.phase_of(generation).first;
+    const config::SelfplayConfig& config = phase.selfplay;
     if (phase.train.regression_weight == 0) return {*game_, {}, nullptr};
     const search::Limits limits{config.mode == search::Mode::kMcts ? 0 : config.depth,
                                 static_cast<uint64_t>(config.nodes)};
     return {*game_,
             {.model = checkpoint(player),
-             .options = {config.mode, limits, config.exact, config.blend},
+             .options = {config.mode, limits, config.exact},
+             .blend = config.blend,
              .exploration = config.exploration,
              .seed = seed_of(config_, Stream::kSelfplay).child(generation),
              .count = static_cast<size_t>(config.games)},
             ranks_};
   }
 
-  std::vector<GameRecord> collect(int generation, PendingGames pending) {
+  std::vector<GameRecord> collect(int generation, cluster::PendingGames pending) {
     std::vector<GameRecord> games = pending.finish([this] { listener_.on_game(); });
     if (!tbb::is_current_task_group_canceling())
       io::write_file(paths_.games(generation), records::encode_games(*game_, games));
@@ -111,17 +112,20 @@ class Pipeline {
   }
 
   /// Policy gradient needs games of the very network that it changes, so these have no lag.
-  std::vector<GameRecord> sample(int generation, const Phase& phase) {
+  std::vector<GameRecord> sample(int generation, const config::Phase& phase) {
     const train::PolicyGradient& config = phase.train.policy_gradient;
     if (config.weight == 0) return {};
-    SelfplayOrder order{learner_->latest,
-                        {},
-                        config.source,
-                        config.temperature,
-                        phase.selfplay.exploration,
-                        seed_of(config_, Stream::kSampling).child(generation),
-                        static_cast<size_t>(phase.sampled_games)};
-    return PendingGames(*game_, std::move(order), ranks_).finish([this] { listener_.on_game(); });
+    cluster::SelfplayOrder order{learner_->latest,
+                                 {},
+                                 0,
+                                 config.source,
+                                 config.temperature,
+                                 phase.selfplay.exploration,
+                                 seed_of(config_, Stream::kSampling).child(generation),
+                                 static_cast<size_t>(phase.sampled_games)};
+    return cluster::PendingGames(*game_, std::move(order), ranks_).finish([this] {
+      listener_.on_game();
+    });
   }
 
   void learn(int generation, GenerationReport& report) {
@@ -137,18 +141,18 @@ class Pipeline {
     store_checkpoint(latest, generation);
     io::write_file(paths_.optimizer(generation), trainer->save_optimizer());
 
-    const Exam exam = examiner_.exam(latest);
-    report.matches = exam.matches;
+    const Evaluation evaluation = matches_.evaluate(latest);
+    report.matches = evaluation.matches;
     if (config_.arena.gate)
       report.gate =
-          examiner_.gate(latest, checkpoint(folder_.state().accepted_generation), generation);
+          matches_.gate(latest, checkpoint(folder_.state().accepted_generation), generation);
     report.serial_seconds = serial.seconds();
     if (ranks_ != nullptr) report.traffic = ranks_->take_traffic();
 
     advance_state(report);
-    const std::string line = metrics_line(report);
-    folder_.commit(report.state, line);
-    reporter_.add(line, exam.samples);
+    const nlohmann::ordered_json metrics = metrics_json(report);
+    folder_.commit(report.state, metrics_line(metrics));
+    reporter_.add(scalars_of(metrics), evaluation.samples);
     listener_.on_generation(report);
   }
 
@@ -182,11 +186,11 @@ class Pipeline {
   double total_seconds() const { return earlier_seconds_ + clock_.seconds(); }
 
   io::Stopwatch clock_;
-  const Config& config_;
+  const config::Job& config_;
   Listener& listener_;
   cluster::Coordinator* ranks_;
   std::shared_ptr<const Game> game_ = make_game(config_.variant);
-  Examiner examiner_{game_, config_};
+  CheckpointMatches matches_{game_, config_};
   RunFolder folder_;
   const RunPaths& paths_ = folder_.paths();
   std::unique_ptr<Learner> learner_ = restore();
@@ -197,8 +201,8 @@ class Pipeline {
 
 }  // namespace
 
-RunResult run_training(const Config& config, const std::filesystem::path& out, Listener& listener,
-                       cluster::Coordinator* ranks) {
+RunResult run_training(const config::Job& config, const std::filesystem::path& out,
+                       Listener& listener, cluster::Coordinator* ranks) {
   // A job that cannot run is refused before a folder is made for it.
   train::choose_device(config.device);
   if (!std::filesystem::exists(out))

@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "pipeline/config.h"
+#include "config/job.h"
 #include "pipeline/events.h"
 
 namespace flipstone::pipeline {
@@ -17,7 +17,7 @@ struct RunResult {
 
 /// Runs or resumes the job in the folder `out`, on the threads of the caller's TBB arena. Other
 /// `ranks` share in the self-play.
-RunResult run_training(const Config& config, const std::filesystem::path& out, Listener& listener,
-                       cluster::Coordinator* ranks = nullptr);
+RunResult run_training(const config::Job& config, const std::filesystem::path& out,
+                       Listener& listener, cluster::Coordinator* ranks = nullptr);
 
 }  // namespace flipstone::pipeline

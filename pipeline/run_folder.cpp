@@ -38,13 +38,13 @@ void remove_unless(const fs::path& example, const std::function<bool(int)>& is_k
 
 }  // namespace
 
-RunFolder::RunFolder(const fs::path& path, const Config& config)
+RunFolder::RunFolder(const fs::path& path, const config::Job& config)
     : config_(config), paths_{path}, lock_(io::make_folder(path)) {
   if (fs::exists(paths_.state())) {
     read_states();
     if (state().generation == 0) return;
-    const Config stored = load_config(paths_.config());
-    at_place(path.string(), [&] { check_resumable(stored, config); });
+    const config::Job stored = config::load_job(paths_.config());
+    at_place(path.string(), [&] { config::check_resumable(stored, config); });
     return;
   }
   for (const fs::directory_entry& entry : fs::directory_iterator(path)) {
@@ -87,7 +87,7 @@ std::vector<std::string> RunFolder::recover(const std::function<void(const RunSt
   for (const fs::path& file :
        {paths_.checkpoint(0), paths_.games(0), paths_.optimizer(0), paths_.state(0)})
     io::make_folder(file.parent_path());
-  io::write_file(paths_.config(), resolved_yaml(config_));
+  io::write_file(paths_.config(), config::resolved_yaml(config_));
   io::write_file(paths_.state(state().generation), encode_state(state()));
   io::write_file(paths_.state(), encode_state(state()));
   remove_unless(paths_.state(0), [&](int generation) { return generation <= state().generation; });

@@ -5,8 +5,8 @@
 #include <functional>
 #include <string>
 
+#include "config/job.h"
 #include "io/files.h"
-#include "pipeline/config.h"
 #include "pipeline/run_paths.h"
 #include "pipeline/run_state.h"
 
@@ -19,7 +19,7 @@ class RunFolder {
  public:
   /// Makes the folder or reopens it. Throws, changing nothing, if it is in use or holds anything
   /// but a run that `config` may continue.
-  RunFolder(const std::filesystem::path& path, const Config& config);
+  RunFolder(const std::filesystem::path& path, const config::Job& config);
 
   const RunPaths& paths() const { return paths_; }
   const RunState& state() const { return states_.front(); }
@@ -36,7 +36,7 @@ class RunFolder {
   void publish_models() const;
   void remove_what_no_state_needs() const;
 
-  const Config& config_;
+  const config::Job& config_;
   RunPaths paths_;
   io::FolderLock lock_;
   /// The newest first.

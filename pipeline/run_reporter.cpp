@@ -1,9 +1,9 @@
 #include "pipeline/run_reporter.h"
 
+#include "config/job.h"
 #include "engine/games.h"
 #include "interop/tensorboard.h"
 #include "io/text.h"
-#include "pipeline/config.h"
 #include "pipeline/metrics.h"
 #include "records/game_file.h"
 
@@ -24,7 +24,7 @@ report::Run read_run(const fs::path& folder) {
   if (!fs::exists(paths.state())) throw Error("{}: is not a run folder", folder.string());
   // Not made into a Config, which would need the job's opponents to be there still.
   std::map<std::string, std::string> keys;
-  for (const Setting& setting : load_settings(paths.config())) {
+  for (const config::Setting& setting : config::load_settings(paths.config())) {
     if (!setting.values.empty()) keys[setting.key] = setting.values.front();
   }
   const auto game = at_place(paths.config().string(), [&] {
@@ -47,9 +47,9 @@ RunReporter::RunReporter(const Game& game, RunPaths paths)
   events_.write(bytes);
 }
 
-void RunReporter::add(const std::string& metrics_line,
+void RunReporter::add(const report::Scalars& metrics,
                       std::span<const records::GameRecord> samples) {
-  events_.write(event_of(scalars_of(metrics_line)));
+  events_.write(event_of(metrics));
   if (since_page_.seconds() >= pause_) write_page(samples);
 }
 

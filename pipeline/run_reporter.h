@@ -18,7 +18,7 @@ class RunReporter {
   RunReporter(const Game& game, RunPaths paths);
 
   /// Adds the event. It writes the page too, unless that would take a fiftieth of the time.
-  void add(const std::string& metrics_line, std::span<const records::GameRecord> samples);
+  void add(const report::Scalars& metrics, std::span<const records::GameRecord> samples);
   void write_page(std::span<const records::GameRecord> samples);
 
  private:

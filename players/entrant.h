@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "engine/network/model.h"
+#include "networks/model.h"
 #include "players/player.h"
 #include "players/spec.h"
 
@@ -21,31 +21,25 @@ struct Entrant {
   std::function<std::unique_ptr<Player>()> make_player;
   /// Differs if its settings or its files do.
   std::string identity{};
-  /// What it was loaded from, if that was text.
-  std::string text{};
+  Spec spec{};
+  /// Null unless it is a network from a file.
+  std::shared_ptr<const network::Model> model{};
 };
 
-/// Throws, with the text in front of the cause, if the player is unknown or cannot play `game`.
-/// `model` takes the place of a network's file.
-Entrant load_entrant(const std::shared_ptr<const Game>& game, std::string_view text,
-                     const network::Model* model = nullptr);
-Entrant load_entrant(const std::shared_ptr<const Game>& game, const Spec& spec,
-                     const network::Model* model = nullptr);
-
 bool is_built_in(const Spec& spec);
+/// Throws if that player does not play `game`.
+Entrant built_in_entrant(const Game& game, const Spec& spec);
 
 /// A network that is already in memory. The source of `spec` is not used.
 Entrant network_entrant(const Game& game, const network::Model& model, const Spec& spec);
+Entrant network_entrant(const Game& game, const std::shared_ptr<const search::Evaluator>& evaluator,
+                        const Spec& spec);
 
 /// `path` itself, the best model if it is a run folder, or the bundled model of that name.
 std::filesystem::path network_file(const std::string& path);
-
 /// The model of network_file(path), checked against its own game.
 network::Model load_network(const std::string& path);
-
-/// The variant that the player's model was trained for, if the player is a network.
-std::optional<Variant> variant_of(std::string_view text);
-/// Fills in what `variant` leaves out, if the player is a network of that game.
-void complete_variant(Variant& variant, std::string_view text);
+/// The same for the source of a spec. If there is none, it says what may be misspelt.
+network::Model load_source(const Spec& spec);
 
 }  // namespace flipstone::players

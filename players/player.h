@@ -3,7 +3,7 @@
 #include <optional>
 #include "io/error.h"
 
-#include "engine/search/searcher.h"
+#include "engine/search/engine.h"
 #include "records/game_record.h"
 
 namespace flipstone::players {
@@ -47,7 +47,7 @@ class Player {
   /// Where MCTS spent its simulations for the last move.
   virtual std::span<const records::Visit> visits() const { return {}; }
   /// Null for a player that does not search.
-  virtual search::Searcher* searcher() { return nullptr; }
+  virtual search::Engine* engine() { return nullptr; }
 };
 
 }  // namespace flipstone::players

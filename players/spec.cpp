@@ -74,16 +74,26 @@ const std::vector<std::string>& mode_names() {
 
 Spec parse_spec(std::string_view text) {
   text = io::trim(text);
-  Spec spec{"", std::string(text)};
-  std::set<std::string> given;
-  for (auto setting = last_setting(text); setting && keys().contains(setting->key);
-       setting = last_setting(text)) {
-    if (!given.insert(setting->key).second) throw Error("{} is given twice", setting->key);
-    at_place(setting->key, [&] { keys().at(setting->key)(spec, setting->value); });
-    text = setting->before;
-  }
-  if (text.empty()) throw Error("names no player");
+  Spec spec{.source = "", .name = std::string(text), .text = std::string(text)};
+  for_player(spec, [&] {
+    std::set<std::string> given;
+    for (auto setting = last_setting(text); setting && keys().contains(setting->key);
+         setting = last_setting(text)) {
+      if (!given.insert(setting->key).second) throw Error("{} is given twice", setting->key);
+      at_place(setting->key, [&] { keys().at(setting->key)(spec, setting->value); });
+      text = setting->before;
+    }
+    if (text.empty()) throw Error("names no player");
+  });
   spec.source = text;
+  return spec;
+}
+
+Spec with_depth(Spec spec, int depth) {
+  const std::string text = fmt::format("{},depth={}", spec.text, depth);
+  if (spec.name == spec.text) spec.name = text;
+  spec.text = text;
+  spec.limits.depth = depth;
   return spec;
 }
 

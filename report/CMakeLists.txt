@@ -1,3 +1,5 @@
+flipstone_cold_folder()
+
 # The files of web/ become strings in the program.
 set(assets "")
 foreach(name board.js play.html play.js style.css viewer.js)

@@ -16,15 +16,15 @@ constexpr int kOpeningTries = 16;
 
 class SamplingPlayer final : public players::Player {
  public:
-  SamplingPlayer(std::unique_ptr<Player> judge, search::PolicySource source, double temperature)
-      : judge_(std::move(judge)), source_(source), temperature_(temperature) {}
+  SamplingPlayer(std::unique_ptr<Player> inner, search::PolicySource source, double temperature)
+      : inner_(std::move(inner)), source_(source), temperature_(temperature) {}
 
   void new_game(Random random) override { random_ = random; }
-  search::Searcher* searcher() override { return judge_->searcher(); }
+  search::Engine* engine() override { return inner_->engine(); }
 
   records::Ply choose(const records::LiveGame& live, const search::Limits& /*imposed*/) override {
     if (live.board().is_legal(kPass)) return {kPass, Choice::kUnscored};
-    const std::vector<search::Preference> moves = searcher()->preferences(live.board(), source_);
+    const std::vector<search::Preference> moves = engine()->preferences(live.board(), source_);
     const std::vector<double> chances = search::softmax(moves, temperature_);
     size_t drawn = 0;
     for (double rest = random_.unit(); drawn + 1 < moves.size() && rest >= chances[drawn];)
@@ -34,7 +34,7 @@ class SamplingPlayer final : public players::Player {
   }
 
  private:
-  std::unique_ptr<Player> judge_;
+  std::unique_ptr<Player> inner_;
   search::PolicySource source_;
   double temperature_;
   Random random_{0};
@@ -47,9 +47,9 @@ void open(records::LiveGame& live, players::Player& player, const Exploration& e
     for (; plies > 0 && !live.board().over(); --plies) {
       live.play({live.game().exploring_move(live.board(), random), Choice::kOpening});
     }
-    search::Searcher* judge = exploration.opening_balance < 1 ? player.searcher() : nullptr;
-    if (judge == nullptr || tries == kOpeningTries) return;
-    if (std::abs(judge->evaluate(live.board()).value) <= exploration.opening_balance) return;
+    search::Engine* engine = exploration.opening_balance < 1 ? player.engine() : nullptr;
+    if (engine == nullptr || tries == kOpeningTries) return;
+    if (std::abs(engine->evaluate(live.board()).value) <= exploration.opening_balance) return;
     live.rewind_to(0);
   }
 }

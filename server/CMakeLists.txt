@@ -1,3 +1,5 @@
+flipstone_cold_folder()
+
 flipstone_library(server
   SOURCES api.cpp http.cpp
   PUBLIC flipstone::pipeline

@@ -19,7 +19,7 @@ namespace {
 namespace fs = std::filesystem;
 using Json = nlohmann::json;
 
-Json describe(const records::LiveGame& live, search::Searcher& searcher) {
+Json describe(const records::LiveGame& live, search::Engine& engine) {
   const Game& game = live.game();
   const Board& board = live.board();
   Json json = {{"game", game.variant().game},      {"size", game.size()},
@@ -30,7 +30,7 @@ Json describe(const records::LiveGame& live, search::Searcher& searcher) {
   if (board.over()) {
     json["margin"] = board.margin_for(Color::kBlack);
   } else if (!board.is_legal(kPass)) {
-    for (const auto& [move, value] : searcher.preferences(board, search::PolicySource::kValues))
+    for (const auto& [move, value] : engine.preferences(board, search::PolicySource::kValues))
       json["values"][move_name(game, move)] = value;
   }
   return json;
@@ -95,7 +95,7 @@ std::string Api::position(const std::string& request) {
       });
       live.play_checked(players::kLevels[level - 1].choose(*player_, live, random_));
     }
-    return describe(live, *player_->searcher()).dump();
+    return describe(live, *player_->engine()).dump();
   } catch (const Json::exception& error) {
     throw Error("bad request: {}", error.what());
   }

@@ -2,12 +2,11 @@ find_package(GTest REQUIRED)
 
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
-# Tests take longer to compile than to run.
-add_compile_options($<$<CONFIG:Release>:-O1>)
+flipstone_cold_folder()
 
 flipstone_library(test_support
   SOURCES support/helpers.cpp support/plain_reversi.cpp
-  PUBLIC flipstone::engine GTest::gmock)
+  PUBLIC flipstone::protocols GTest::gmock)
 target_compile_definitions(flipstone_test_support PRIVATE
   FLIPSTONE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
@@ -28,22 +27,23 @@ flipstone_test(playing_tests "flipstone::arena;flipstone::selfplay;TBB::tbb"
   engine/conformance_test.cpp
   engine/gomoku_test.cpp
   engine/mcts_test.cpp
-  engine/model_test.cpp
-  engine/pattern_test.cpp
   engine/reversi_test.cpp
   engine/search_test.cpp
   io/io_test.cpp
-  players/external_test.cpp
-  players/gomocup_test.cpp
-  players/nboard_test.cpp
+  networks/model_test.cpp
+  networks/pattern_test.cpp
   players/players_test.cpp
+  protocols/external_test.cpp
+  protocols/gomocup_test.cpp
+  protocols/nboard_test.cpp
   records/import_test.cpp
   records/records_test.cpp
   selfplay/selfplay_test.cpp)
 
 # These load LibTorch, which is slow to start.
 flipstone_test(training_tests "flipstone::pipeline;flipstone::fitting;TBB::tbb;torch"
-  pipeline/config_test.cpp
+  config/config_test.cpp
+  networks/architectures_test.cpp
   pipeline/pipeline_test.cpp
   train/gradient_test.cpp
   train/sparse_test.cpp
@@ -75,7 +75,7 @@ target_compile_definitions(example PRIVATE MODEL_DIR="models")
 
 # Every build compiles the fuzz target, and that of .ci/sanitize links it.
 add_library(fuzz_target OBJECT fuzz/readers.cpp)
-target_link_libraries(fuzz_target PUBLIC flipstone::settings_files)
+target_link_libraries(fuzz_target PUBLIC flipstone::pipeline)
 if(CMAKE_CXX_FLAGS MATCHES fuzzer-no-link)
   add_executable(fuzz_readers)
   target_link_libraries(fuzz_readers PRIVATE fuzz_target -fsanitize=fuzzer)

@@ -1,12 +1,12 @@
 flipstone_library(train
-  SOURCES initial_model.cpp replay_window.cpp trainer.cpp
-  PUBLIC flipstone::records
+  SOURCES replay_window.cpp trainer.cpp
+  PUBLIC flipstone::networks flipstone::records
   PRIVATE ${CMAKE_DL_LIBS})
 
 # All that needs LibTorch. Programs load it as a plug-in, and tests link it.
 flipstone_library(fitting
-  SOURCES adam.cpp cell_pooling.cpp modules.cpp pattern_module.cpp
-    row_kernels.cpp policy_gradient.cpp samples.cpp torch_trainer.cpp
+  SOURCES adam.cpp module.cpp policy_gradient.cpp row_kernels.cpp samples.cpp torch_trainer.cpp
+    ${FLIPSTONE_MODULE_SOURCES}
   PUBLIC flipstone::train
   PRIVATE flipstone_simd torch TBB::tbb)
 add_library(flipstone_trainer MODULE plugin.cpp)

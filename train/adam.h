@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "train/modules.h"
+#include "train/module.h"
 
 namespace flipstone::train {
 

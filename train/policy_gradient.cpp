@@ -17,12 +17,12 @@ using records::Choice;
 class Options {
  public:
   Options(const Game& game, std::span<const Decision> batch, search::PolicySource source)
-      : cell_count_(game.cell_count()),
+      : positions_(game.cell_count()),
         count_(std::ssize(batch)),
         by_head_(source == search::PolicySource::kHead) {
     if (by_head_) {
       for (const Decision& decision : batch) {
-        add_board(*decision.board);
+        positions_.add(*decision.board);
         chosen_.push_back(decision.move);
       }
       return;
@@ -40,9 +40,8 @@ class Options {
   }
 
   /// [decision][option].
-  torch::Tensor log_policy(Network& network, double temperature) const {
-    const torch::Tensor boards =
-        view(std::span(boards_)).view({std::ssize(boards_) / cell_count_, cell_count_});
+  torch::Tensor log_policy(Module& network, double temperature) const {
+    const network::Inputs boards = positions_.inputs();
     if (by_head_) return network.forward(boards).log_policy(boards, temperature);
     const torch::Tensor values = network.forward(boards).values;
     const torch::Tensor logits = copy_of<float>(fixed_, values)
@@ -60,11 +59,6 @@ class Options {
  private:
   static constexpr float kNever = -1e6;
 
-  void add_board(const Board& board) {
-    boards_.resize(boards_.size() + cell_count_);
-    board.write_cells(std::span(boards_).last(cell_count_));
-  }
-
   /// As a search of depth 1 sees it: a finished game has its result, and a pass is made first.
   void add_successor(const Board& board, Move move, int64_t place) {
     const auto next = board.clone();
@@ -76,16 +70,16 @@ class Options {
           static_cast<float>(search::proven_score(next->margin_for(board.to_move())).value);
       return;
     }
-    add_board(*next);
+    positions_.add(*next);
     places_.push_back(place);
     signs_.push_back(next->to_move() == board.to_move() ? 1 : -1);
   }
 
-  int64_t cell_count_;
+  network::InputBuffer positions_;
   int64_t count_;
   bool by_head_;
   int64_t width_ = 0;
-  std::vector<Cell> boards_;
+
   std::vector<int64_t> chosen_;
   /// For each option, the part of its value that needs no network.
   std::vector<float> fixed_;
@@ -116,23 +110,19 @@ double side_of(const Decision& decision) {
 }
 
 /// Leaves the critic's value for black in each decision's advantage.
-void criticise(const Game& game, std::vector<Episode>& episodes, Network& critic) {
+void criticise(const Game& game, std::vector<Episode>& episodes, Module& critic) {
   const torch::NoGradGuard no_gradient;
-  const auto cell_count = static_cast<int64_t>(game.cell_count());
+
   constexpr size_t kEpisodesPerPass = 32;
   for (size_t first = 0; first < episodes.size(); first += kEpisodesPerPass) {
     const auto group =
         std::span(episodes).subspan(first, std::min(kEpisodesPerPass, episodes.size() - first));
-    std::vector<Cell> cells;
+    network::InputBuffer positions(game.cell_count());
     for (const Episode& episode : group) {
-      for (const Decision& decision : episode.decisions) {
-        cells.resize(cells.size() + cell_count);
-        decision.board->write_cells(std::span(cells).last(cell_count));
-      }
+      for (const Decision& decision : episode.decisions) positions.add(*decision.board);
     }
-    if (cells.empty()) continue;
-    const std::vector<float> values =
-        from_torch(critic.forward(view<Cell>(cells).view({-1, cell_count})).values).values;
+    if (positions.size() == 0) continue;
+    const std::vector<float> values = from_torch(critic.forward(positions.inputs()).values).values;
     auto value = values.begin();
     for (Episode& episode : group) {
       for (Decision& decision : episode.decisions) {
@@ -145,7 +135,7 @@ void criticise(const Game& game, std::vector<Episode>& episodes, Network& critic
 }  // namespace
 
 std::vector<Decision> find_decisions(const Game& game, std::span<const records::GameRecord> games,
-                                     Network& critic, const Settings& settings) {
+                                     Module& critic, const Settings& settings) {
   std::vector<Episode> episodes(games.size());
   tbb::parallel_for(size_t{0}, games.size(),
                     [&](size_t i) { episodes[i] = replay(game, games[i], settings.targets); });
@@ -166,31 +156,27 @@ std::vector<Decision> find_decisions(const Game& game, std::span<const records::
     }
     std::ranges::move(episode.decisions, std::back_inserter(decisions));
   }
-  // With a spread of 1, the weight and the entropy bonus mean the same in every game.
-  const auto spread = static_cast<float>(std::sqrt(square / static_cast<double>(decisions.size())));
-  for (Decision& decision : decisions) decision.advantage /= std::max(spread, 1e-6F);
+  // With a standard deviation of 1, the weight and the entropy bonus mean the same in every game.
+  const auto deviation =
+      static_cast<float>(std::sqrt(square / static_cast<double>(decisions.size())));
+  for (Decision& decision : decisions) decision.advantage /= std::max(deviation, 1e-6F);
   return decisions;
 }
 
-torch::Tensor critic_loss(const Game& game, std::span<const Decision> batch, Network& critic,
+torch::Tensor critic_loss(const Game& game, std::span<const Decision> batch, Module& critic,
                           Random& random) {
-  std::vector<Cell> cells(game.cell_count());
-  std::vector<Cell> boards(batch.size() * cells.size());
+  network::InputBuffer positions(game.cell_count());
   std::vector<float> worths;
   for (const Decision& decision : batch) {
-    decision.board->write_cells(cells);
-    const Symmetry& symmetry = game.symmetries()[random.below(game.symmetries().size())];
-    for (size_t cell = 0; cell < cells.size(); ++cell)
-      boards[worths.size() * cells.size() + symmetry[cell]] = cells[cell];
+    positions.add(*decision.board, &game.symmetries()[random.below(game.symmetries().size())]);
     worths.push_back(decision.worth);
   }
-  const torch::Tensor values =
-      critic.forward(view<Cell>(boards).view({std::ssize(batch), -1})).values;
+  const torch::Tensor values = critic.forward(positions.inputs()).values;
   return torch::mse_loss(values, copy_of<float>(worths, values));
 }
 
-PolicyLoss policy_gradient_loss(const Game& game, std::span<const Decision> batch, Network& network,
-                                Network& sampler, const PolicyGradient& settings) {
+PolicyLoss policy_gradient_loss(const Game& game, std::span<const Decision> batch, Module& network,
+                                Module& sampler, const PolicyGradient& settings) {
   const Options options(game, batch, settings.source);
   const torch::Tensor log_policy = options.log_policy(network, settings.temperature);
   const torch::Tensor old_log_policy = [&] {

@@ -19,20 +19,19 @@ bool is_sample(const records::Ply& ply) {
   return ply.choice != Choice::kOpening && ply.move != kPass;
 }
 
-/// Replays a game and calls `visit(cells, value, ply, visits)` for each sample, while that returns
+/// Replays a game and calls `visit(board, value, ply, visits)` for each sample, while that returns
 /// true.
 template <class Visit>
 void replay(const Game& game, const records::GameRecord& record, const Targets& targets,
             const Visit& visit) {
   const auto board = records::first_board(game, record.board);
   const auto values = value_targets(record, board->to_move(), targets);
-  std::vector<Cell> cells(game.cell_count());
+
   const records::Visit* visits = record.visits.data();
   for (size_t i = 0; i < record.plies.size(); visits += record.plies[i++].visited) {
-    if (const std::optional<float> value = values[i]) {
-      board->write_cells(cells);
-      if (!visit(cells, *value, record.plies[i], visits)) return;
-    }
+    if (const std::optional<float> value = values[i];
+        value && !visit(*board, *value, record.plies[i], visits))
+      return;
     board->play(record.plies[i].move);
   }
 }
@@ -89,9 +88,9 @@ Samples draw_samples(const Game& game, const Games& games, size_t count, const S
           games, [](const auto& record) { return std::ranges::any_of(record.plies, is_sample); })) {
     throw Error("the games hold no position to learn from: each ends within its opening");
   }
-  const size_t cell_count = game.cell_count();
+
   const size_t policy_slots = with_policy ? count * Samples::kPolicySlots : 0;
-  Samples samples{std::vector<Cell>(count * cell_count), std::vector<float>(count),
+  Samples samples{network::InputBuffer(game.cell_count(), count), std::vector<float>(count),
                   std::vector<int64_t>(policy_slots), std::vector<float>(policy_slots)};
   std::vector<uint32_t> slots(count);
   std::iota(slots.begin(), slots.end(), 0);
@@ -101,20 +100,16 @@ Samples draw_samples(const Game& game, const Games& games, size_t count, const S
     Random random = seed.child(shard);
     size_t next = count * shard / kShards;
     const size_t end = count * (shard + 1) / kShards;
-    const auto add = [&](const std::vector<Cell>& cells, float value, const records::Ply& ply,
+    const auto add = [&](const Board& board, float value, const records::Ply& ply,
                          const records::Visit* visits) {
       const size_t slot = slots[next++];
       const size_t kind = settings.symmetries ? random.below(game.symmetries().size()) : 0;
-      const Move* symmetry = game.symmetries()[kind].data();
-      const Cell* from = cells.data();
-      Cell* to = &samples.boards[slot * cell_count];
-      if (kind == 0) std::copy_n(from, cell_count, to);
-      for (size_t cell = 0, last = kind == 0 ? 0 : cell_count; cell < last; ++cell)
-        to[symmetry[cell]] = from[cell];
+      const Symmetry& symmetry = game.symmetries()[kind];
+      samples.positions.set(slot, board, kind == 0 ? nullptr : &symmetry);
       samples.values[slot] = value;
       const size_t first = slot * Samples::kPolicySlots;
       if (with_policy)
-        write_policy(ply, visits, symmetry, &samples.moves[first], &samples.shares[first]);
+        write_policy(ply, visits, symmetry.data(), &samples.moves[first], &samples.shares[first]);
       return next < end;
     };
     while (next < end) replay(game, games[random.below(games.size())], settings.targets, add);
@@ -124,11 +119,11 @@ Samples draw_samples(const Game& game, const Games& games, size_t count, const S
 
 Samples all_samples(const Game& game, const Games& games, const Targets& targets,
                     size_t max_count) {
-  Samples samples;
+  Samples samples{network::InputBuffer(game.cell_count())};
   for (const records::GameRecord& record : games) {
     if (samples.size() >= max_count) break;
-    replay(game, record, targets, [&](const std::vector<Cell>& cells, float value, const auto&...) {
-      samples.boards.insert(samples.boards.end(), cells.begin(), cells.end());
+    replay(game, record, targets, [&](const Board& board, float value, const auto&...) {
+      samples.positions.add(board);
       samples.values.push_back(value);
       return samples.size() < max_count;
     });

@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "networks/inputs.h"
 #include "train/replay_window.h"
 #include "train/settings.h"
 
@@ -10,13 +11,12 @@ namespace flipstone::train {
 
 /// Positions and what to learn of them, all from the view of the side to move.
 struct Samples {
-  /// [sample][cell].
-  std::vector<Cell> boards;
-  std::vector<float> values;
+  network::InputBuffer positions;
+  std::vector<float> values{};
   /// For a policy head, [sample][kPolicySlots]: moves, and their shares of the probability. A
   /// sample with no move to learn has shares of zero. Empty unless asked for.
-  std::vector<int64_t> moves;
-  std::vector<float> shares;
+  std::vector<int64_t> moves{};
+  std::vector<float> shares{};
 
   static constexpr size_t kPolicySlots = records::kMaxVisited;
 

@@ -10,12 +10,6 @@
 
 namespace flipstone::train {
 
-struct NetworkShape {
-  std::string architecture;
-  /// The width of each hidden layer.
-  std::vector<int> hidden = {128};
-};
-
 /// How the scores and the outcome of a game become a value to learn.
 struct Targets {
   /// TD(lambda): 0 takes each position's own search score, 1 the outcome.

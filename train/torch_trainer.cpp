@@ -7,6 +7,7 @@
 #include <torch/utils.h>
 
 #include "io/error.h"
+#include "networks/architecture.h"
 #include "train/adam.h"
 #include "train/policy_gradient.h"
 #include "train/samples.h"
@@ -24,7 +25,7 @@ struct Critic {
   Critic(const Game& game, const network::Model& model, torch::Device device)
       : network(make_module(game, model, device)), optimizer(*network) {}
 
-  std::shared_ptr<Network> network;
+  std::shared_ptr<Module> network;
   Adam optimizer;
 };
 
@@ -55,28 +56,33 @@ struct FlushDenormals {
 /// Gives each step its regression loss, drawing samples a chunk at a time.
 class Regression {
  public:
-  Regression(const Game& game, const Games& games, const Settings& settings, Random seed)
-      : game_(game), games_(games), settings_(settings), seed_(seed) {}
+  Regression(const Game& game, const Games& games, const Settings& settings, bool has_policy,
+             Random seed)
+      : game_(game),
+        games_(games),
+        settings_(settings),
+        with_policy_(has_policy && settings.policy_weight > 0),
+        seed_(seed) {}
 
-  torch::Tensor loss(Network& network, int step, Losses& losses) {
-    const bool with_policy = network.has_policy() && settings_.policy_weight > 0;
+  torch::Tensor loss(Module& network, int step, Losses& losses) {
     const int64_t batch = settings_.batch;
     const int chunk_steps = std::max(1, kChunk / settings_.batch);
     if (step % chunk_steps == 0) {
       const int64_t count = std::min(chunk_steps, settings_.steps - step) * batch;
-      samples_ = draw_samples(game_, games_, count, settings_, with_policy, seed_.child(step));
+      samples_ = draw_samples(game_, games_, count, settings_, with_policy_, seed_.child(step));
     }
     const auto rows = [&](const auto& list) {
       return view(std::span(list))
           .view({std::ssize(samples_), -1})
           .narrow(0, step % chunk_steps * batch, batch);
     };
-    const torch::Tensor boards = rows(samples_.boards);
-    const Network::Output output = network.forward(boards);
+    const network::Inputs boards =
+        samples_.positions.inputs().slice(step % chunk_steps * batch, batch);
+    const Module::Output output = network.forward(boards);
     const auto targets = [&](const auto& list) { return rows(list).to(output.values.device()); };
     torch::Tensor value = torch::mse_loss(output.values, targets(samples_.values).squeeze(1));
     losses.value = losses.value.value_or(0) + value.item<double>() / settings_.steps;
-    if (!with_policy) return value;
+    if (!with_policy_) return value;
     const torch::Tensor policy =
         -(output.log_policy(boards).gather(1, targets(samples_.moves)) * targets(samples_.shares))
              .sum() /
@@ -89,14 +95,15 @@ class Regression {
   const Game& game_;
   const Games& games_;
   const Settings& settings_;
+  bool with_policy_;
   Random seed_;
-  Samples samples_;
+  Samples samples_{network::InputBuffer(0)};
 };
 
 /// Gives each step its policy-gradient loss, going through the decisions in random order.
 class Reinforcement {
  public:
-  Reinforcement(const Game& game, std::shared_ptr<Network> sampler,
+  Reinforcement(const Game& game, std::shared_ptr<Module> sampler,
                 std::span<const records::GameRecord> games, Critic* critic,
                 const Settings& settings, Random random)
       : game_(game),
@@ -111,7 +118,7 @@ class Reinforcement {
       throw Error("policy gradient needs sampled moves, and the games hold none");
   }
 
-  torch::Tensor loss(Network& network, Losses& losses) {
+  torch::Tensor loss(Module& network, Losses& losses) {
     const size_t count = std::min<size_t>(settings_.policy_gradient.batch, decisions_.size());
     if (next_ + count > decisions_.size()) {
       random_.shuffle(decisions_);
@@ -136,7 +143,7 @@ class Reinforcement {
   Critic* critic_;
   const Settings& settings_;
   Random random_;
-  std::shared_ptr<Network> sampler_;
+  std::shared_ptr<Module> sampler_;
   std::vector<Decision> decisions_;
   size_t next_;
 };
@@ -152,21 +159,16 @@ class TorchTrainer final : public Trainer {
 
   Losses fit(const ReplayWindow& window, const Settings& settings, int elapsed, Random seed,
              std::span<const records::GameRecord> sampled) override;
-  std::vector<float> values(std::span<const Cell> boards) override;
+  std::vector<float> values(const network::Inputs& inputs) override;
   network::Model model() const override;
   std::string save_optimizer() const override;
   void load_optimizer(std::string_view bytes) override;
 
  private:
-  torch::Tensor boards_of(std::span<const Cell> cells) const {
-    const auto width = static_cast<int64_t>(game_.cell_count());
-    return view(cells).view({std::ssize(cells) / width, width});
-  }
-
   const Game& game_;
   torch::Device device_;
   network::Model description_;
-  std::shared_ptr<Network> network_;
+  std::shared_ptr<Module> network_;
   Adam optimizer_;
   std::unique_ptr<Critic> critic_;
 };
@@ -174,8 +176,10 @@ class TorchTrainer final : public Trainer {
 Losses TorchTrainer::fit(const ReplayWindow& window, const Settings& settings, int elapsed,
                          Random seed, std::span<const records::GameRecord> sampled) {
   const FlushDenormals flush;
-  Network& network = *network_;
-  Regression regression(game_, window.training(), settings, seed);
+  Module& network = *network_;
+  Regression regression(game_, window.training(), settings,
+                        network::find_architecture(game_, description_.architecture).has_policy,
+                        seed);
   std::optional<Reinforcement> reinforcement;
   if (settings.regression_weight > 0) {
     critic_.reset();
@@ -204,17 +208,19 @@ Losses TorchTrainer::fit(const ReplayWindow& window, const Settings& settings, i
 
   const Samples held_out = all_samples(game_, window.held_out(), settings.targets, kChunk);
   if (held_out.size() > 0) {
-    const std::vector<float> predicted = values(held_out.boards);
+    const std::vector<float> predicted = values(held_out.positions.inputs());
     losses.held_out = torch::mse_loss(view(std::span(predicted)), view(std::span(held_out.values)))
                           .item<double>();
   }
   return losses;
 }
 
-std::vector<float> TorchTrainer::values(std::span<const Cell> boards) {
+std::vector<float> TorchTrainer::values(const network::Inputs& inputs) {
   const torch::NoGradGuard no_gradient;
   std::vector<float> result;
-  for (const torch::Tensor& batch : boards_of(boards).split(kEvaluationBatch)) {
+  for (size_t first = 0; first < inputs.size(); first += kEvaluationBatch) {
+    const network::Inputs batch =
+        inputs.slice(first, std::min(kEvaluationBatch, inputs.size() - first));
     const std::vector<float> part = from_torch(network_->forward(batch).values).values;
     result.insert(result.end(), part.begin(), part.end());
   }

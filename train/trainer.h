@@ -6,7 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "engine/network/model.h"
+#include "networks/inputs.h"
+#include "networks/model.h"
 #include "train/replay_window.h"
 #include "train/settings.h"
 
@@ -35,8 +36,8 @@ class Trainer {
   virtual Losses fit(const ReplayWindow& window, const Settings& settings, int elapsed, Random seed,
                      std::span<const records::GameRecord> sampled) = 0;
 
-  /// The float network's value for each board of [board][cell].
-  virtual std::vector<float> values(std::span<const Cell> boards) = 0;
+  /// The float network's value for each position.
+  virtual std::vector<float> values(const network::Inputs& inputs) = 0;
 
   virtual network::Model model() const = 0;
   virtual std::string save_optimizer() const = 0;

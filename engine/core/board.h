@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cassert>
 #include <concepts>
 #include <cstdint>
 #include <memory>
@@ -26,6 +27,8 @@ class Board {
   virtual bool is_legal(Move move) const = 0;
   /// Writes every cell as the side to move sees it.
   virtual void write_cells(std::span<Cell> cells) const = 0;
+  /// Writes 1 for each cell that the side to move may play, else 0.
+  virtual void write_legal(std::span<uint8_t> cells) const = 0;
   /// The move must be legal.
   virtual void play(Move move) = 0;
   /// The move sequences of that length. A finished game counts once at every later depth.
@@ -37,7 +40,8 @@ class Board {
 /// The rules of a game, as a value. Board describes each member.
 template <class P>
 concept GamePosition =
-    std::copyable<P> && requires(P position, const P fixed, Move move, std::span<Cell> cells) {
+    std::copyable<P> && requires(P position, const P fixed, Move move, std::span<Cell> cells,
+                                 std::span<uint8_t> flags) {
       { fixed.to_move() } -> std::same_as<Color>;
       { fixed.over() } -> std::same_as<bool>;
       { fixed.margin() } -> std::same_as<int>;
@@ -45,6 +49,7 @@ concept GamePosition =
       { fixed.is_legal(move) } -> std::same_as<bool>;
       { fixed.perft(1) } -> std::same_as<uint64_t>;
       fixed.write_cells(cells);
+      fixed.write_legal(flags);
       position.play(move);
     };
 
@@ -61,7 +66,11 @@ class BoardOf final : public Board {
   std::vector<Move> legal_moves() const override { return position_.legal_moves(); }
   bool is_legal(Move move) const override { return position_.is_legal(move); }
   void write_cells(std::span<Cell> cells) const override { position_.write_cells(cells); }
-  void play(Move move) override { position_.play(move); }
+  void write_legal(std::span<uint8_t> cells) const override { position_.write_legal(cells); }
+  void play(Move move) override {
+    assert(is_legal(move));
+    position_.play(move);
+  }
   uint64_t perft(int depth) const override { return position_.perft(depth); }
 
  private:

@@ -7,30 +7,26 @@
 #include <string>
 #include <utility>
 #include <vector>
-#include "engine/core/pattern_features.h"
 
 #include "engine/core/board.h"
-#include "engine/core/cell_features.h"
 #include "engine/core/random.h"
 #include "engine/core/symmetry.h"
 #include "engine/core/variant.h"
 
 namespace flipstone {
 
-namespace network {
-struct Model;
-}
 namespace search {
-class Evaluator;
+struct Evaluator;
 }
+
+/// A hand-written player that needs no search.
+using SimplePlayer = std::function<Move(const Board&)>;
 
 /// Settings whose best value depends on the game.
 struct GameDefaults {
   int baseline_depth = 0;
   /// The protocols that carry the game, the usual one first.
   std::vector<std::string> protocols;
-  /// The network architectures that suit the game, the usual one first.
-  std::vector<std::string> architectures;
   /// The final margin that is worth tanh(1), or 0 if every win is worth the same.
   double margin_scale = 0;
   /// The empty cells from which self-play solves exactly, or 0 if the game has no solver.
@@ -39,6 +35,7 @@ struct GameDefaults {
   bool blends = false;
   /// The strongest network in models/, without its ending.
   std::string model{};
+  std::map<std::string, SimplePlayer> simple_players{};
 };
 
 /// All that self-play, training and the arena know of a game.
@@ -65,17 +62,7 @@ class Game {
   /// A random opening if it is about even, judged without any network; else no moves.
   virtual std::vector<Move> try_balanced_opening(Random& random) const = 0;
 
-  /// Hand-written players that need no search, by name.
-  using SimplePlayer = std::function<Move(const Board&)>;
-  virtual std::map<std::string, SimplePlayer> simple_players() const { return {}; }
   virtual std::shared_ptr<const search::Evaluator> baseline() const = 0;
-  /// The integer evaluator for a model of this game. Throws if the tensors do not fit.
-  virtual std::shared_ptr<const search::Evaluator> evaluator(const network::Model& model) const = 0;
-
-  /// Needed by the "lines" architecture alone.
-  virtual const CellFeatures* cell_features() const { return nullptr; }
-  /// And this by "patterns".
-  virtual const PatternFeatures* pattern_features() const { return nullptr; }
 
  protected:
   Game(Variant variant, GameDefaults defaults, std::vector<Symmetry> symmetries)

@@ -11,7 +11,7 @@ std::vector<std::string> instruction_sets();
 
 std::string instruction_set_in_use();
 
-/// Makes searchers that are created from now on use that set. Throws if it is not available.
+/// Makes engines that are created from now on use that set. Throws if it is not available.
 void use_instruction_set(std::string_view name);
 
 }  // namespace flipstone

@@ -8,6 +8,8 @@ namespace flipstone {
 using Move = int16_t;
 inline constexpr Move kPass = -1;
 inline constexpr Move kNoMove = -2;
+/// Game records and the search keep a move in nine bits.
+inline constexpr int kMaxBoardCells = 511;
 
 enum class Color : uint8_t { kBlack, kWhite };
 

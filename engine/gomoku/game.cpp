@@ -2,9 +2,8 @@
 
 #include <cmath>
 
-#include "engine/gomoku/evaluators.h"
+#include "engine/gomoku/baseline.h"
 #include "engine/gomoku/greedy.h"
-#include "engine/gomoku/line_features.h"
 #include "engine/gomoku/threats.h"
 #include "io/text.h"
 
@@ -30,17 +29,22 @@ bool is_even(const ThreatBoard& threats, const Board& board) {
   return own < kDecisive && std::abs(own - other) <= kTolerance;
 }
 
+SimplePlayer greedy_player(int size) {
+  return [windows = five_windows(size)](const Board& board) {
+    return greedy_move(position_of<Position>(board), windows);
+  };
+}
+
 class Gomoku final : public Game {
  public:
   explicit Gomoku(Rules rules)
       : Game({"gomoku", rules.size, rules.exactly_five ? "standard" : "freestyle"},
              {.baseline_depth = 4,
               .protocols = {"gomocup"},
-              .architectures = {"lines", "flat"},
-              .model = "gomoku"},
+              .model = "gomoku",
+              .simple_players = {{"greedy", greedy_player(rules.size)}}},
              square_symmetries(rules.size)),
-        rules_(rules),
-        features_(rules.size) {}
+        rules_(rules) {}
 
   std::unique_ptr<Board> start() const override {
     return std::make_unique<BoardOf<Position>>(Position(rules_));
@@ -78,28 +82,17 @@ class Gomoku final : public Game {
     return moves;
   }
 
-  std::map<std::string, SimplePlayer> simple_players() const override {
-    return {{"greedy", [windows = five_windows(size())](const Board& board) {
-               return greedy_move(position_of<Position>(board), windows);
-             }}};
-  }
-
   std::shared_ptr<const search::Evaluator> baseline() const override {
-    return make_baseline(rules_);
+    return std::make_shared<search::Evaluator>(make_baseline(rules_));
   }
-
-  std::shared_ptr<const search::Evaluator> evaluator(const network::Model& model) const override {
-    return make_network(rules_, model);
-  }
-
-  const CellFeatures* cell_features() const override { return &features_; }
 
  private:
   Rules rules_;
-  LineFeatures features_;
 };
 
 }  // namespace
+
+Rules rules_of(const Game& game) { return position_of<Position>(*game.start()).rules(); }
 
 std::shared_ptr<const Game> make_game(const Variant& variant) {
   Rules rules;

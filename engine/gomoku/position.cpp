@@ -37,6 +37,12 @@ void Position::write_cells(std::span<Cell> cells) const {
       [own = own_stone()](Cell stone) { return static_cast<Cell>(stone * own); });
 }
 
+void Position::write_legal(std::span<uint8_t> cells) const {
+  const uint8_t open = winner_ == 0 ? 1 : 0;
+  std::transform(stones_.begin(), stones_.begin() + rules_.cell_count(), cells.begin(),
+                 [open](Cell stone) { return stone == 0 ? open : uint8_t{0}; });
+}
+
 void Position::play(Move move) {
   stones_[move] = own_stone();
   ++stone_count_;

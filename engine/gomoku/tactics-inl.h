@@ -12,14 +12,15 @@
 
 #include "engine/gomoku/fours.h"
 #include "engine/gomoku/tree-inl.h"
+#include "engine/search/alpha_beta-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace flipstone::gomoku::HWY_NAMESPACE {
 
 /// Gomoku as a search::SelectiveTree: it knows what threats force, and prunes.
-template <Judge J>
-class TacticalTree : public Tree<J> {
-  using Base = Tree<J>;
+template <IncrementalEvaluator E>
+class TacticalTree : public Tree<E> {
+  using Base = Tree<E>;
   using Base::board_;
   using Base::side_;
   using Base::win_in;
@@ -73,11 +74,21 @@ class TacticalTree : public Tree<J> {
 
  private:
   /// Per ply of depth.
-  static constexpr int kMarginAbove = J::kUnit * 3 / 20;
-  static constexpr int kMarginBelow = J::kUnit * 6 / 20;
+  static constexpr int kMarginAbove = E::kUnit * 3 / 20;
+  static constexpr int kMarginBelow = E::kUnit * 6 / 20;
 
   bool is_threatened() const { return board_.count(opposite(side_), kMakesOpenFour) > 0; }
 };
+
+/// The search with an evaluator that is made from the rules and from `args`, which must outlive it.
+template <IncrementalEvaluator E>
+std::unique_ptr<search::Worker> make_worker(search::Shared& shared, Rules rules,
+                                            const auto&... args) {
+  using search::HWY_NAMESPACE::AlphaBeta;
+  if (shared.options.mode == search::Mode::kPlain)
+    return std::make_unique<AlphaBeta<Tree<E>>>(shared, rules, args...);
+  return std::make_unique<AlphaBeta<TacticalTree<E>>>(shared, rules, args...);
+}
 
 }  // namespace flipstone::gomoku::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

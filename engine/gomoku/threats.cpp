@@ -84,7 +84,7 @@ ThreatTables make_tables(bool exactly_five) {
 }
 
 /// One in the counter of each flag.
-constexpr uint64_t spread(unsigned threats) {
+constexpr uint64_t one_of_each(unsigned threats) {
   return threats * uint64_t{0x0000200040008001} & 0x0001000100010001;
 }
 
@@ -121,7 +121,7 @@ void ThreatBoard::place(Move cell, Color color) {
     *saved++ = {codes_[at], {threats_[0][at], threats_[1][at]}, static_cast<Move>(at)};
   };
   const auto set_threats = [&](size_t side, int at, unsigned threats) {
-    counts[side] += spread(threats) - spread(threats_[side][at]);
+    counts[side] += one_of_each(threats) - one_of_each(threats_[side][at]);
     threats_[side][at] = static_cast<uint8_t>(threats);
   };
 

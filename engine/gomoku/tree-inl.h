@@ -10,15 +10,39 @@
 
 #include <algorithm>
 #include <array>
+#include <cassert>
 #include <cstdlib>
+#include <utility>
 
 #include "engine/core/random.h"
-#include "engine/gomoku/judges-inl.h"
 #include "engine/gomoku/threats.h"
 #include "engine/search/tree.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace flipstone::gomoku::HWY_NAMESPACE {
+
+/// An evaluator that follows the moves of a search. Each side's stones are pushed in its turn.
+template <class E>
+concept IncrementalEvaluator =
+    requires(E evaluator, const Position& position, Move cell, Color color, int score) {
+      /// Whether it has policy(color, cell), the logit of a move.
+      { E::kHasPolicy } -> std::convertible_to<bool>;
+      /// A raw score that is about as good as a value of tanh(1).
+      { E::kUnit } -> std::convertible_to<int>;
+      evaluator.reset(position);
+      evaluator.push(cell, color);
+      evaluator.pop(cell, color);
+      { evaluator.evaluate(color) } -> std::same_as<int>;
+      { E::describe(score) } -> std::same_as<search::Score>;
+    };
+
+template <class Place>
+void for_each_stone(const Position& position, const Place& place) {
+  for (int cell = 0; cell < position.rules().cell_count(); ++cell) {
+    if (position.stone(cell) == 0) continue;
+    place(static_cast<Move>(cell), position.stone(cell) > 0 ? Color::kBlack : Color::kWhite);
+  }
+}
 
 /// A win is worth this less the stones on the board at its end. That prefers the quicker win, and
 /// needs no adjusting when the table hands it to another ply.
@@ -26,7 +50,7 @@ inline constexpr int kWin = 100'000 + static_cast<int>(kMaxCells);
 inline constexpr int kLeastWin = kWin - static_cast<int>(kMaxCells) - 8;
 
 /// Gomoku as a search::Tree that tries every cell within two of a stone.
-template <Judge J>
+template <IncrementalEvaluator E>
 class Tree {
  public:
   static constexpr int kTableDepth = 2;
@@ -54,13 +78,13 @@ class Tree {
     }
 
     /// How far the policy's logit of the last move is below that of the best.
-    int policy_gap() const { return J::kHasPolicy && count_ >= 0 ? (top_ >> 9) - (key_ >> 9) : 0; }
+    int policy_gap() const { return E::kHasPolicy && count_ >= 0 ? (top_ >> 9) - (key_ >> 9) : 0; }
 
    private:
     void list() {
       std::array<Move, kMaxCells> cells;
       const int listed = tree_.near_.list(cells.data());
-      if constexpr (J::kHasPolicy) tree_.catch_up();
+      if constexpr (E::kHasPolicy) tree_.catch_up();
       int count = 0;
       int top = INT32_MIN;
       for (int i = 0; i < listed; ++i) {
@@ -86,16 +110,18 @@ class Tree {
 
   template <class... Args>
   explicit Tree(Rules rules, const Args&... args)
-      : rules_(rules), board_(rules), near_(rules), judge_(rules, args...) {}
+      : rules_(rules), board_(rules), near_(rules), evaluator_(rules, args...) {}
 
   void set_root(const Board& board) {
     const auto& position = position_of<Position>(board);
     if (!advance_to(position)) rebuild(position);
+    assert(stones() == position.stone_count() && side_ == position.to_move());
     root_ = position;
     margin_ = position.margin();
   }
 
   void make(Move move) {
+    assert(move >= 0 && move < rules_.cell_count());
     margin_ = (board_.threats(side_, move) & kMakesFive) != 0 ? -1 : 0;
     board_.place(move, side_);
     path_[ply_++] = move;
@@ -103,8 +129,9 @@ class Tree {
   }
 
   void unmake(Move move) {
+    assert(ply_ > 0 && path_[ply_ - 1] == move && evaluated_ <= ply_);
     change_turn(move, opposite(side_));
-    if (judged_ == ply_--) judge_.pop(path_[--judged_], side_);
+    if (evaluated_ == ply_--) evaluator_.pop(path_[--evaluated_], side_);
     board_.remove(move, side_);
     margin_ = 0;
   }
@@ -116,24 +143,24 @@ class Tree {
 
   int evaluate() {
     catch_up();
-    return judge_.evaluate(side_);
+    return evaluator_.evaluate(side_);
   }
 
   HWY_INLINE int evaluate_after(Move move) {
     if ((board_.threats(side_, move) & kMakesFive) != 0 || stones() + 1 == rules_.cell_count())
       return search::kUnknown;
     catch_up();
-    judge_.push(move, side_);
-    const int score = judge_.evaluate(opposite(side_));
-    judge_.pop(move, side_);
+    evaluator_.push(move, side_);
+    const int score = evaluator_.evaluate(opposite(side_));
+    evaluator_.pop(move, side_);
     return score;
   }
 
   int policy(Move move)
-    requires J::kHasPolicy
+    requires E::kHasPolicy
   {
     catch_up();
-    return judge_.policy(side_, move);
+    return evaluator_.policy(side_, move);
   }
 
   Picker quick_moves(Move hint) { return {*this, hint, false}; }
@@ -144,10 +171,10 @@ class Tree {
   }
 
   search::Score describe(int score) const {
-    if (std::abs(score) < kLeastWin) return J::describe(score);
+    if (std::abs(score) < kLeastWin) return E::describe(score);
     search::Score won = search::proven_score(score > 0 ? 1 : -1);
     won.plies = kWin - std::abs(score) - stones();
-    if (J::kUnit != search::kLogitUnit)
+    if (E::kUnit != search::kLogitUnit)
       won.shown = won.value * (kWin - static_cast<int>(kMaxCells) - *won.plies);
     return won;
   }
@@ -155,7 +182,6 @@ class Tree {
   search::Score describe_verdict(int score) const {
     return score == 0 ? search::proven_score(0) : describe(score);
   }
-  search::Score describe_margin(int margin) const { return search::proven_score(margin); }
 
  protected:
   int stones() const { return built_stones_ + ply_; }
@@ -198,9 +224,9 @@ class Tree {
       near_.toggle(cell);
       hash_ ^= key(cell, color);
     });
-    judge_.reset(position);
+    evaluator_.reset(position);
     built_stones_ = position.stone_count();
-    ply_ = judged_ = 0;
+    ply_ = evaluated_ = 0;
   }
 
   void change_turn(Move move, Color mover) {
@@ -209,10 +235,11 @@ class Tree {
     side_ = opposite(side_);
   }
 
-  /// The judge hears of a move only when it is asked, since tactics settle many nodes without it.
+  /// The evaluator hears of a move only when it is asked, since tactics settle many nodes without
+  /// it.
   void catch_up() {
-    for (; judged_ < ply_; ++judged_)
-      judge_.push(path_[judged_], (ply_ - judged_) % 2 == 0 ? side_ : opposite(side_));
+    for (; evaluated_ < ply_; ++evaluated_)
+      evaluator_.push(path_[evaluated_], (ply_ - evaluated_) % 2 == 0 ? side_ : opposite(side_));
   }
 
   /// Against the threat of an open four, only a four of one's own helps, or a cell with which
@@ -230,9 +257,9 @@ class Tree {
     constexpr int kUrgent = 1 << 19;
     const int urgency = static_cast<int>(2 * (board_.threats(side_, cell) & kMakesFive) +
                                          (board_.threats(opposite(side_), cell) & kMakesFive));
-    if constexpr (J::kHasPolicy) {
+    if constexpr (E::kHasPolicy) {
       return 2 * kUrgent * urgency +
-             std::clamp(judge_.policy(side_, cell), 1 - kUrgent, kUrgent - 1);
+             std::clamp(evaluator_.policy(side_, cell), 1 - kUrgent, kUrgent - 1);
     } else {
       return 2 * kUrgent * urgency + 3 * board_.promise(side_, cell) +
              2 * board_.promise(opposite(side_), cell);
@@ -240,7 +267,7 @@ class Tree {
   }
 
   Neighbourhood near_;
-  J judge_;
+  E evaluator_;
   uint64_t hash_ = 0;
   Position root_{rules_};
   /// The stones of the position that the path starts from.
@@ -249,8 +276,8 @@ class Tree {
   int margin_ = 0;
   std::array<Move, kMaxCells> path_{};
   int ply_ = 0;
-  /// How much of the path the judge has heard of.
-  int judged_ = 0;
+  /// How much of the path the evaluator has heard of.
+  int evaluated_ = 0;
 };
 
 }  // namespace flipstone::gomoku::HWY_NAMESPACE

@@ -1,6 +1,5 @@
-set(searches evaluators.cpp pattern_evaluator.cpp solver.cpp)
 flipstone_library(reversi
-  SOURCES ${searches} calibration.cpp game.cpp patterns.cpp position.cpp
-  PUBLIC flipstone::core flipstone::search flipstone::network
+  SOURCES baseline.cpp calibration.cpp game.cpp network_evaluator.cpp position.cpp solver.cpp
+  PUBLIC flipstone::search
   PRIVATE flipstone_simd)
-set_source_files_properties(${searches} PROPERTIES COMPILE_OPTIONS ${FLIPSTONE_SEARCH_OPTIONS})
+set_source_files_properties(baseline.cpp solver.cpp PROPERTIES COMPILE_OPTIONS ${FLIPSTONE_SEARCH_OPTIONS})

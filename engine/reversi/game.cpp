@@ -1,12 +1,11 @@
 #include "engine/reversi/game.h"
 #include "engine/reversi/network_evaluator.h"
-#include "engine/reversi/patterns.h"
 
 #include <cmath>
 
-#include "engine/reversi/evaluators.h"
+#include "engine/reversi/baseline.h"
 #include "engine/reversi/position.h"
-#include "engine/search/searcher.h"
+#include "engine/search/engine.h"
 #include "io/text.h"
 
 namespace flipstone::reversi {
@@ -18,7 +17,7 @@ class Reversi final : public Game {
       : Game({"reversi", 8, "standard"},
              {.baseline_depth = 5,
               .protocols = {"gtp", "nboard"},
-              .architectures = {"flat", "patterns"},
+
               .margin_scale = kMarginScale,
               .exact = 8,
               .blends = true,
@@ -51,23 +50,16 @@ class Reversi final : public Game {
     }
     // The side that moves last in a search looks better, so an odd and an even depth are averaged.
     constexpr double kEvenPoints = 6;
-    search::Searcher judge(baseline(), {.limits = {.depth = 4}, .max_bytes = 0});
+    search::Engine engine(baseline(), {.limits = {.depth = 4}, .max_bytes = 0});
     const double points =
-        judge.search(*board, {.depth = 3}).score.shown + judge.search(*board).score.shown;
+        engine.search(*board, {.depth = 3}).score.shown + engine.search(*board).score.shown;
     if (std::abs(points / 2) > kEvenPoints) moves.clear();
     return moves;
   }
 
-  std::shared_ptr<const search::Evaluator> baseline() const override { return make_baseline(); }
-
-  std::shared_ptr<const search::Evaluator> evaluator(const network::Model& model) const override {
-    const size_t kind = at_place("architecture", [&] {
-      return io::parse_choice(model.architecture, defaults().architectures);
-    });
-    return kind == 0 ? make_flat_network(model) : make_pattern_network(model);
+  std::shared_ptr<const search::Evaluator> baseline() const override {
+    return std::make_shared<search::Evaluator>(make_baseline());
   }
-
-  const PatternFeatures* pattern_features() const override { return &reversi::pattern_features(); }
 };
 
 }  // namespace

@@ -44,8 +44,8 @@ HWY_EXPORT(count_leaves);
 HWY_EXPORT(find_moves);
 HWY_EXPORT(find_flips);
 
-/// Spreads eight bits over eight bytes of 0 or 1.
-uint64_t spread(Bits row) {
+/// Eight bits as eight bytes of 0 or 1.
+uint64_t bytes_of_bits(Bits row) {
   const uint64_t picked = (row & 255) * 0x0101010101010101 & 0x8040201008040201;
   return (picked + 0x7F7F7F7F7F7F7F7F) >> 7 & 0x0101010101010101;
 }
@@ -70,7 +70,15 @@ bool Position::is_legal(Move move) const {
 
 void Position::write_cells(std::span<Cell> cells) const {
   for (size_t first = 0; first < 64; first += 8) {
-    const uint64_t row = spread(discs_.own >> first) | spread(discs_.other >> first) * 255;
+    const uint64_t row =
+        bytes_of_bits(discs_.own >> first) | bytes_of_bits(discs_.other >> first) * 255;
+    std::memcpy(&cells[first], &row, sizeof(row));
+  }
+}
+
+void Position::write_legal(std::span<uint8_t> cells) const {
+  for (size_t first = 0; first < 64; first += 8) {
+    const uint64_t row = bytes_of_bits(moves_ >> first);
     std::memcpy(&cells[first], &row, sizeof(row));
   }
 }

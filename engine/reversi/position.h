@@ -21,6 +21,7 @@ class Position {
   std::vector<Move> legal_moves() const;
   bool is_legal(Move move) const;
   void write_cells(std::span<Cell> cells) const;
+  void write_legal(std::span<uint8_t> cells) const;
   void play(Move move);
   uint64_t perft(int depth) const;
 

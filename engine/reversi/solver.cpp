@@ -18,11 +18,8 @@ namespace flipstone::reversi::HWY_NAMESPACE {
 /// above alpha, else an upper bound.
 class EndgameSolver final : public search::Solver {
  public:
-  EndgameSolver(search::Shared& shared, search::Walker& guide, int disc_score)
-      : budget_(shared.budget),
-        guide_(guide),
-        disc_score_(disc_score),
-        max_bytes_(shared.options.max_bytes) {}
+  EndgameSolver(search::Shared& shared, search::Worker& guide, DiscWorth disc)
+      : budget_(guide.budget), guide_(guide), disc_(disc), max_bytes_(shared.options.max_bytes) {}
 
   void clear() override { table_.clear(); }
 
@@ -42,7 +39,7 @@ class EndgameSolver final : public search::Solver {
     // Each probe moves one of the bounds. With a score to beat, the first probe usually refutes.
     int low = -64;
     int high = 64;
-    int guess = alpha >= low ? alpha + 1 : expected / disc_score_;
+    int guess = alpha >= low ? alpha + 1 : expected / disc_.score;
     while (low < high && high > alpha && low < beta && !budget_.spent()) {
       guess = std::clamp(guess, std::max(low, alpha) + 1, high);
       const int score = -probe(next, -guess);
@@ -67,6 +64,12 @@ class EndgameSolver final : public search::Solver {
       position.play(*keeps_score);
     }
     return line;
+  }
+
+  search::Score describe(int margin) const override {
+    search::Score score = search::proven_score(margin);
+    if (disc_.points > 0) score.shown = disc_.points * margin;
+    return score;
   }
 
  private:
@@ -182,13 +185,13 @@ class EndgameSolver final : public search::Solver {
     // Past this many discs from alpha, a move is hopeless or more than good enough.
     constexpr int kFar = 20;
     const int depth = std::max(1, 5 * (empty - kGuided - 1) / 6);
-    const int low = (alpha - kFar) * disc_score_;
-    const int high = (alpha + kFar) * disc_score_;
+    const int low = (alpha - kFar) * disc_.score;
+    const int high = (alpha + kFar) * disc_.score;
     guide_.set_root(BoardOf<Position>(Position(discs, Color::kBlack)));
     for (Child& child : children) {
       const int score = std::clamp(
           guide_.search_move(static_cast<Move>(child.square), 0, depth, low, high), low, high);
-      child.cost -= 2 * score / disc_score_ * (depth > 1 ? 2 : 1);
+      child.cost -= 2 * score / disc_.score * (depth > 1 ? 2 : 1);
     }
   }
 
@@ -210,17 +213,17 @@ class EndgameSolver final : public search::Solver {
   }
 
   search::Budget& budget_;
-  search::Walker& guide_;
-  int disc_score_;
+  search::Worker& guide_;
+  DiscWorth disc_;
   size_t max_bytes_;
   SolverTable table_;
   LastSquares last_;
   Discs root_;
 };
 
-std::unique_ptr<search::Solver> new_solver(search::Shared& shared, search::Walker& guide,
-                                           int disc_score) {
-  return std::make_unique<EndgameSolver>(shared, guide, disc_score);
+std::unique_ptr<search::Solver> new_solver(search::Shared& shared, search::Worker& guide,
+                                           DiscWorth disc) {
+  return std::make_unique<EndgameSolver>(shared, guide, disc);
 }
 
 }  // namespace flipstone::reversi::HWY_NAMESPACE
@@ -234,9 +237,9 @@ HWY_EXPORT(new_solver);
 
 }  // namespace
 
-std::unique_ptr<search::Solver> make_solver(search::Shared& shared, search::Walker& guide,
-                                            int disc_score) {
-  return HWY_DYNAMIC_DISPATCH(new_solver)(shared, guide, disc_score);
+std::unique_ptr<search::Solver> make_solver(search::Shared& shared, search::Worker& guide,
+                                            DiscWorth disc) {
+  return HWY_DYNAMIC_DISPATCH(new_solver)(shared, guide, disc);
 }
 
 }  // namespace flipstone::reversi

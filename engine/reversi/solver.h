@@ -2,13 +2,21 @@
 
 #include <memory>
 
-#include "engine/search/walker.h"
+#include "engine/search/worker.h"
 
 namespace flipstone::reversi {
 
+/// What one disc of the final margin is worth to an evaluator.
+struct DiscWorth {
+  /// Roughly, in raw scores.
+  int score;
+  /// In what users see; 0 where that is only the win or the loss.
+  int points = 0;
+};
+
 /// Exact play in the last empty squares. Far from the end it orders its moves by searches of
-/// `guide`, in whose raw scores a disc is worth about `disc_score`.
-std::unique_ptr<search::Solver> make_solver(search::Shared& shared, search::Walker& guide,
-                                            int disc_score);
+/// `guide`.
+std::unique_ptr<search::Solver> make_solver(search::Shared& shared, search::Worker& guide,
+                                            DiscWorth disc);
 
 }  // namespace flipstone::reversi

@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cassert>
 #include <utility>
 
 #include "engine/reversi/calibration.h"
@@ -26,17 +27,17 @@ namespace flipstone::reversi::HWY_NAMESPACE {
 inline constexpr size_t kMaxPlies = 128;
 
 /// An evaluator that follows the moves of a search.
-template <class J>
-concept Judge = requires(J judge, Discs discs, Move square, Bits bits, int number) {
-  judge.reset(discs);
-  judge.push(square, bits);
-  judge.push_pass();
-  judge.pop();
-  { judge.evaluate(discs) } -> std::same_as<int>;
-  { J::final_score(discs) } -> std::same_as<int>;
-  { J::describe(number) } -> std::same_as<search::Score>;
-  { J::describe_margin(number) } -> std::same_as<search::Score>;
-};
+template <class E>
+concept IncrementalEvaluator =
+    requires(E evaluator, Discs discs, Move square, Bits bits, int number) {
+      evaluator.reset(discs);
+      evaluator.push(square, bits);
+      evaluator.push_pass();
+      evaluator.pop();
+      { evaluator.evaluate(discs) } -> std::same_as<int>;
+      { E::final_score(discs) } -> std::same_as<int>;
+      { evaluator.describe(number) } -> std::same_as<search::Score>;
+    };
 
 /// Gives the hint if it is legal, and then the rest by kind of square.
 class QuickPicker {
@@ -67,7 +68,7 @@ class QuickPicker {
 };
 
 /// Reversi as a search::Tree.
-template <Judge J>
+template <IncrementalEvaluator E>
 class Tree {
  public:
   static constexpr int kTableDepth = 3;
@@ -117,10 +118,10 @@ class Tree {
     std::array<int, 64> keys_;
   };
 
-  /// Without `spreads`, nothing is pruned.
+  /// Without `deviations`, nothing is pruned.
   template <class... Args>
-  explicit Tree(const Spreads* spreads, Args&&... args)
-      : spreads_(spreads), judge_(std::forward<Args>(args)...) {}
+  explicit Tree(const Deviations* deviations, Args&&... args)
+      : deviations_(deviations), evaluator_(std::forward<Args>(args)...) {}
   Tree(const Tree&) = delete;
   Tree& operator=(const Tree&) = delete;
 
@@ -128,26 +129,29 @@ class Tree {
     const Discs discs = position_of<Position>(board).discs();
     top_ = stack_.data();
     *top_ = {discs, moves_of(discs)};
-    judge_.reset(discs);
+    evaluator_.reset(discs);
   }
 
   HWY_INLINE void make(Move move) {
+    assert(move == kPass ? top_->moves == 0 : (top_->moves & bit(move)) != 0);
+    assert(top_ < &stack_.back());
     Discs discs = top_->discs;
     if (move == kPass) [[unlikely]] {
       discs = discs.after_pass();
-      judge_.push_pass();
+      evaluator_.push_pass();
     } else {
       const Bits flips = flips_of(discs, move);
       discs = discs.after(move, flips);
-      judge_.push(move, flips);
+      evaluator_.push(move, flips);
     }
     const int score = move == top_->picked ? top_->picked_score : search::kUnknown;
     *++top_ = {discs, moves_of(discs), score};
   }
 
   HWY_INLINE void unmake(Move /*move*/) {
+    assert(top_ > stack_.data());
     --top_;
-    judge_.pop();
+    evaluator_.pop();
   }
 
   uint64_t hash() const { return zobrist_key(top_->discs); }
@@ -162,7 +166,7 @@ class Tree {
   HWY_INLINE bool is_quiet() const { return top_->moves != 0; }
 
   HWY_INLINE int verdict() const {
-    return is_quiet() || other_can_move() ? search::kUnknown : J::final_score(top_->discs);
+    return is_quiet() || other_can_move() ? search::kUnknown : E::final_score(top_->discs);
   }
 
   HWY_INLINE Move forced_move() const {
@@ -170,7 +174,7 @@ class Tree {
   }
 
   HWY_INLINE int evaluate() {
-    if (top_->score == search::kUnknown) top_->score = judge_.evaluate(top_->discs);
+    if (top_->score == search::kUnknown) top_->score = evaluator_.evaluate(top_->discs);
     return top_->score;
   }
 
@@ -180,9 +184,9 @@ class Tree {
     if (!surely_has_move(next) && moves_of(next) == 0) [[unlikely]] {
       return search::kUnknown;
     }
-    judge_.push(square, flips);
-    const int score = judge_.evaluate(next);
-    judge_.pop();
+    evaluator_.push(square, flips);
+    const int score = evaluator_.evaluate(next);
+    evaluator_.pop();
     return score;
   }
   HWY_INLINE QuickPicker quick_moves(Move hint) const { return {top_->moves, hint}; }
@@ -190,25 +194,41 @@ class Tree {
     return {*this, hint, depth, budget};
   }
 
-  /// A search that reaches the end of the game stays exact.
-  int spread(int depth) const {
-    const int empty = std::popcount(top_->discs.empty());
-    return spreads_ != nullptr && depth < empty ? (*spreads_)[empty] : 0;
+  void begin_iteration(int depth) {
+    prunes_ = deviations_ != nullptr && depth >= kLeastPrunedDepth;
+  }
+
+  /// A window among the scores of finished games is pruned too, as a rout would else be searched
+  /// in full. No evaluation reaches such a window, so pruning can miss a win but never claim one.
+  HWY_INLINE int cut_by_evaluation(int depth, int beta) {
+    const int deviation = depth <= kLeastProbedDepth ? deviation_at(depth) : 0;
+    if (deviation == 0) return search::kUnknown;
+    const int excess = evaluate() - beta;
+    const int margin = deviation * (depth + 4) / 6;
+    if (excess >= margin) return beta;
+    return excess < -margin ? beta - 1 : search::kUnknown;
+  }
+
+  HWY_INLINE search::Probe probe(int depth, int beta) {
+    const int deviation = depth >= kLeastProbedDepth ? deviation_at(depth) : 0;
+    if (deviation == 0) return {};
+    return {depth < 6 ? depth - 3 : depth / 4 * 2 + depth % 2,
+            evaluate() >= beta ? beta + deviation : beta - deviation};
   }
 
   bool is_final(int /*score*/, int depth) const {
     return depth >= std::popcount(stack_[0].discs.empty());
   }
-  search::Score describe(int score) const { return J::describe(score); }
+  search::Score describe(int score) const { return evaluator_.describe(score); }
   search::Score describe_verdict(int score) const {
-    search::Score verdict = J::describe_margin(top_->discs.margin());
-    verdict.shown = J::describe(score).shown;
+    search::Score verdict = search::proven_score(top_->discs.margin());
+    verdict.shown = describe(score).shown;
     return verdict;
   }
 
-  search::Score describe_margin(int margin) const { return J::describe_margin(margin); }
-
  private:
+  /// From this depth on, a shallow search is worth its cost in pruning.
+  static constexpr int kLeastProbedDepth = 4;
   struct Node {
     Discs discs;
     Bits moves = 0;
@@ -219,10 +239,18 @@ class Tree {
     Move picked = kNoMove;
   };
 
+  /// 0 where nothing may be pruned. A search that reaches the end of the game stays exact.
+  HWY_INLINE int deviation_at(int depth) const {
+    if (!prunes_) return 0;
+    const int empty = std::popcount(top_->discs.empty());
+    return depth < empty ? (*deviations_)[empty] : 0;
+  }
+
   HWY_NOINLINE bool other_can_move() const { return moves_of(top_->discs.after_pass()) != 0; }
 
-  const Spreads* spreads_;
-  J judge_;
+  const Deviations* deviations_;
+  bool prunes_ = false;
+  E evaluator_;
   std::array<Node, kMaxPlies + 1> stack_{};
   Node* top_ = stack_.data();
 };

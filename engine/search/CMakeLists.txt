@@ -1,1 +1,1 @@
-flipstone_library(search SOURCES mcts.cpp searcher.cpp PUBLIC flipstone::core)
+flipstone_library(search SOURCES engine.cpp mcts.cpp PUBLIC flipstone::core)

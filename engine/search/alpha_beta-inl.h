@@ -10,23 +10,24 @@
 
 #include <algorithm>
 #include <array>
+#include <cassert>
 #include <utility>
 
 #include "engine/search/tree.h"
-#include "engine/search/walker.h"
+#include "engine/search/worker.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace flipstone::search::HWY_NAMESPACE {
 
 /// Fail-soft negamax alpha-beta with a transposition table and null-window probes.
 template <Tree T>
-class AlphaBeta final : public Walker {
+class AlphaBeta final : public Worker, private Cursor {
  public:
   template <class... Args>
   explicit AlphaBeta(Shared& shared, Args&&... args)
-      : tree_(std::forward<Args>(args)...),
+      : Worker(shared),
+        tree_(std::forward<Args>(args)...),
         table_(shared.table),
-        budget_(shared.budget),
         plain_(shared.options.mode == Mode::kPlain) {
     killers_.fill(kNoMove);
   }
@@ -45,7 +46,7 @@ class AlphaBeta final : public Walker {
   }
 
   int search_move(Move move, int rank, int depth, int alpha, int beta) override {
-    prunes_ = !plain_ && depth >= kLeastPrunedDepth;
+    if constexpr (ProbCutTree<T>) tree_.begin_iteration(depth);
     int reduction = 0;
     if constexpr (SelectiveTree<T>) {
       if (rank > 0) reduction = tree_.reduction(rank, 0, depth + kRootWidening, alpha);
@@ -58,6 +59,12 @@ class AlphaBeta final : public Walker {
     line.insert(line.end(), lines_[1].begin(), lines_[1].begin() + lengths_[1]);
   }
 
+  bool is_final(int score, int depth) const override { return tree_.is_final(score, depth); }
+  int evaluate() override { return tree_.evaluate(); }
+  Score describe(int score) const override { return tree_.describe(score); }
+  Cursor& cursor() override { return *this; }
+
+ private:
   void make(Move move) override { tree_.make(move); }
   void unmake(Move move) override { tree_.unmake(move); }
   uint64_t key() const override { return tree_.hash(); }
@@ -84,30 +91,20 @@ class AlphaBeta final : public Walker {
     expansion.score =
         verdict != kUnknown ? tree_.describe_verdict(verdict) : tree_.describe(leaf(kInfinity));
     if (expansion.score.margin) return;
-    auto moves = tree_.moves(kNoMove, 1, budget_);
+    auto moves = tree_.moves(kNoMove, 1, budget);
     for (Move move = moves.next(); move != kNoMove; move = moves.next()) {
       expansion.moves.push_back({move, logit(move, PolicySource::kHead)});
     }
   }
 
-  bool is_final(int score, int depth) const override { return tree_.is_final(score, depth); }
-  int evaluate() override { return tree_.evaluate(); }
-  Score final_score() override { return tree_.describe_verdict(tree_.verdict()); }
-  Score describe(int score) const override { return tree_.describe(score); }
-  Score describe_margin(int margin) const override { return tree_.describe_margin(margin); }
-
- private:
   static constexpr int kMaxPly = 2 * kMaxDepth + 8;
   /// The root keeps as many moves as a node this much deeper would.
   static constexpr int kRootWidening = 2;
-  /// From this depth on, a shallow search is worth its cost in pruning.
-  static constexpr int kLeastProbedDepth = 4;
-
   /// The score of one move from a node with `depth` to go.
   HWY_INLINE int try_move(Move move, int rank, int reduction, int depth, int ply, int alpha,
                           int beta) {
     tree_.make(move);
-    budget_.count();
+    budget.count();
     int score = 0;
     // A later move is probably worse, and a null window proves that for less.
     bool open = true;
@@ -139,7 +136,7 @@ class AlphaBeta final : public Walker {
     int best = -(kInfinity << kMoveBits);
     auto moves = tree_.quick_moves(killers_[ply]);
     for (Move move = moves.next(); move != kNoMove; move = moves.next()) {
-      budget_.count();
+      budget.count();
       int score = -tree_.evaluate_after(move);
       if (score == -kUnknown) [[unlikely]] {
         tree_.make(move);
@@ -147,7 +144,7 @@ class AlphaBeta final : public Walker {
         tree_.unmake(move);
       }
       best = std::max(best, (score << kMoveBits) + move);
-      if (score >= beta || budget_.spent()) break;
+      if (score >= beta || budget.spent()) break;
     }
     killers_[ply] = lines_[ply][0] = static_cast<Move>(best & ((1 << kMoveBits) - 1));
     lengths_[ply] = 1;
@@ -155,10 +152,12 @@ class AlphaBeta final : public Walker {
   }
 
   HWY_NOINLINE int search(int depth, int ply, int alpha, int beta) {
+    assert(alpha < beta && ply < kMaxPly);
+
     // Step 1. The rules come before the depth limit.
     lengths_[ply] = 0;
     if (const int verdict = tree_.verdict(); verdict != kUnknown) return verdict;
-    if (budget_.spent()) return 0;
+    if (budget.spent()) return 0;
     if (ply == kMaxPly - 1) return tree_.evaluate();
     if (const Move forced = tree_.forced_move(); forced != kNoMove) {
       const int score = try_move(forced, 0, 0, depth + 1, ply, alpha, beta);
@@ -169,12 +168,9 @@ class AlphaBeta final : public Walker {
     if (depth <= 0) return leaf(beta);
 
     // Step 2. Near the leaves, the evaluation alone may do, and is quicker to get than an entry.
-    const int spread = usable_spread(depth, alpha, beta);
-    if (spread > 0 && depth <= kLeastProbedDepth) {
-      const int excess = tree_.evaluate() - beta;
-      const int margin = spread * (depth + 4) / 6;
-      if (excess >= margin) return beta;
-      if (excess < -margin) return beta - 1;
+    if constexpr (ProbCutTree<T>) {
+      const int guess = beta - alpha == 1 ? tree_.cut_by_evaluation(depth, beta) : kUnknown;
+      if (guess != kUnknown) return guess;
     }
 
     // Step 3. The table may know the answer, or at least a good first move. A plain search takes
@@ -192,44 +188,33 @@ class AlphaBeta final : public Walker {
 
     // Step 4. A selective tree may judge the node too good or too bad to search.
     if constexpr (SelectiveTree<T>) {
-      const int guess = beta - alpha == 1 ? tree_.prune(depth, beta, budget_) : kUnknown;
+      const int guess = beta - alpha == 1 ? tree_.prune(depth, beta, budget) : kUnknown;
       if (guess != kUnknown) return guess;
     }
 
-    if (spread > 0 && depth >= kLeastProbedDepth) {
-      const int guess = cut_probably(depth, ply, beta, spread);
+    if constexpr (ProbCutTree<T>) {
+      const int guess = beta - alpha == 1 ? cut_probably(depth, ply, beta) : kUnknown;
       if (guess != kUnknown) return guess;
     }
 
     const auto [best, best_move] = try_moves(hint, depth, ply, alpha, beta);
-    if (tabled && !budget_.spent()) table_.store(key, depth, alpha, beta, best, best_move);
+    if (tabled && !budget.spent()) table_.store(key, depth, alpha, beta, best, best_move);
     return best;
   }
 
-  /// The tree's spread at this node, or 0 if the node must not be pruned by it. A window among
-  /// the scores of finished games is pruned too, as a rout would else be searched in full. No
-  /// evaluation reaches such a window, so pruning can miss a win there but never claim one.
-  HWY_INLINE int usable_spread([[maybe_unused]] int depth, int alpha, int beta) const {
-    if (!prunes_ || beta - alpha != 1) return 0;
-    if constexpr (CalibratedTree<T>) return tree_.spread(depth);
-    return 0;
-  }
-
-  /// ProbCut: a shallow search that misses the window by more than it is likely to be wrong stands
-  /// in for the deep one. Returns a bound, or kUnknown.
-  HWY_INLINE int cut_probably(int depth, int ply, int beta, int spread) {
-    const int score = tree_.evaluate();
-    const int shallow = depth < 6 ? depth - 3 : depth / 4 * 2 + depth % 2;
-    if (score >= beta && search(shallow, ply, beta + spread - 1, beta + spread) >= beta + spread)
-      return beta;
-    if (score < beta && search(shallow, ply, beta - spread - 1, beta - spread) < beta - spread)
-      return beta - 1;
+  /// Returns the bound that the tree's probe makes likely, or kUnknown.
+  HWY_INLINE int cut_probably(int depth, int ply, int beta) {
+    const Probe probe = tree_.probe(depth, beta);
+    if (probe.depth == 0) return kUnknown;
+    const bool expects_high = probe.bound > beta;
+    const bool is_high = search(probe.depth, ply, probe.bound - 1, probe.bound) >= probe.bound;
+    if (is_high == expects_high) return is_high ? beta : beta - 1;
     lengths_[ply] = 0;
     return kUnknown;
   }
 
   HWY_INLINE int leaf([[maybe_unused]] int beta) {
-    if constexpr (SelectiveTree<T>) return tree_.leaf(beta, budget_);
+    if constexpr (SelectiveTree<T>) return tree_.leaf(beta, budget);
     return tree_.evaluate();
   }
 
@@ -240,7 +225,7 @@ class AlphaBeta final : public Walker {
     if constexpr (PrefetchingTree<T>) {
       if (depth > T::kTableDepth) tree_.prefetch_children(table_);
     }
-    auto moves = tree_.moves(hint, depth, budget_);
+    auto moves = tree_.moves(hint, depth, budget);
     int rank = 0;
     for (Move move = moves.next(); move != kNoMove; move = moves.next(), ++rank) {
       int reduction = 0;
@@ -249,7 +234,7 @@ class AlphaBeta final : public Walker {
         if (reduction == kSkip) break;
       }
       const int score = try_move(move, rank, reduction, depth, ply, std::max(alpha, best), beta);
-      if (budget_.spent()) return {0, kNoMove};
+      if (budget.spent()) return {0, kNoMove};
       if (score <= best) continue;
       best = score;
       best_move = move;
@@ -271,10 +256,8 @@ class AlphaBeta final : public Walker {
 
   T tree_;
   Table& table_;
-  Budget& budget_;
+
   bool plain_;
-  /// Whether this iteration is deep enough for cut_probably().
-  bool prunes_ = false;
   /// For each ply, the move that last refuted a line there.
   std::array<Move, kMaxPly> killers_{};
   /// For each ply, the best line from there.

@@ -1,20 +1,20 @@
 #pragma once
 
 #include <algorithm>
-#include <chrono>
 #include <cstdint>
-#include <functional>
 #include <limits>
+
+#include "engine/search/stop_signal.h"
 
 namespace flipstone::search {
 
-/// Counts the nodes of one search, and says when its nodes or its time are spent.
+/// Counts the nodes of one worker's search, and says when that must end.
 class Budget {
  public:
-  void start(int ms) {
+  explicit Budget(const StopSignal& stop) : stop_(stop) {}
+
+  void start() {
     nodes_ = 0;
-    timed_ = ms > 0;
-    if (timed_) deadline_ = Clock::now() + std::chrono::milliseconds(ms);
     suspend();
   }
 
@@ -24,7 +24,7 @@ class Budget {
     next_check_ = kNever;
   }
 
-  /// Applies the time limit, and a limit on the nodes since the start unless that is 0.
+  /// Obeys the stop signal, and a limit on the nodes since the start unless that is 0.
   void enforce(uint64_t max_nodes) {
     max_nodes_ = max_nodes > 0 ? max_nodes : kNever;
     check();
@@ -37,33 +37,24 @@ class Budget {
     }
   }
 
-  /// Later searches also run out of time once this says so.
-  void stop_when(std::function<bool()> stopped) { stopped_ = std::move(stopped); }
-
-  bool out_of_time() const {
-    return (timed_ && Clock::now() >= deadline_) || (stopped_ && stopped_());
-  }
   bool spent() const { return spent_; }
   uint64_t nodes() const { return nodes_; }
 
  private:
-  using Clock = std::chrono::steady_clock;
   static constexpr uint64_t kNever = std::numeric_limits<uint64_t>::max();
   static constexpr uint64_t kNodesBetweenClockReads = 512;
 
   [[gnu::noinline]] void check() {
-    spent_ = nodes_ >= max_nodes_ || out_of_time();
+    spent_ = nodes_ >= max_nodes_ || stop_.raised();
     next_check_ =
-        timed_ || stopped_ ? std::min(max_nodes_, nodes_ + kNodesBetweenClockReads) : max_nodes_;
+        stop_.may_rise() ? std::min(max_nodes_, nodes_ + kNodesBetweenClockReads) : max_nodes_;
   }
 
+  const StopSignal& stop_;
   uint64_t nodes_ = 0;
   uint64_t next_check_ = kNever;
   uint64_t max_nodes_ = kNever;
   bool spent_ = false;
-  bool timed_ = false;
-  Clock::time_point deadline_;
-  std::function<bool()> stopped_;
 };
 
 }  // namespace flipstone::search

@@ -117,13 +117,12 @@ std::tuple<double, int, double, float> Mcts::Edge::merit() const {
   return {proven->value, proven->value > 0 ? -plies : plies, proven->margin.value_or(0), prior};
 }
 
-Mcts::Mcts(Walker& walker, Shared& shared) : walker_(walker), shared_(shared) {}
+Mcts::Mcts(Cursor& cursor, const Shared& shared) : cursor_(cursor), shared_(shared) {}
 Mcts::~Mcts() = default;
 
 void Mcts::clear() { root_.reset(); }
 
 Result Mcts::search(const Limits& limits) {
-  shared_.budget.suspend();
   find_root();
   deepest_ = 0;
   uint64_t simulations = 0;
@@ -132,7 +131,7 @@ Result Mcts::search(const Limits& limits) {
     return (root_->visits > 1 || root_->proof) &&
            (root_->proof || (limits.nodes > 0 && simulations >= limits.nodes) ||
             (limits.depth > 0 && deepest_ >= limits.depth) || bytes_ > shared_.options.max_bytes ||
-            shared_.budget.out_of_time());
+            shared_.stop.raised());
   };
   for (; !limited(); ++simulations) simulate(*root_, 0);
   Result result = summarise();
@@ -141,8 +140,8 @@ Result Mcts::search(const Limits& limits) {
 }
 
 void Mcts::find_root() {
-  if (root_ && root_->key != walker_.key()) {
-    std::unique_ptr<Node>* found = root_->find(walker_.key(), kReusePlies);
+  if (root_ && root_->key != cursor_.key()) {
+    std::unique_ptr<Node>* found = root_->find(cursor_.key(), kReusePlies);
     root_ = found != nullptr ? std::unique_ptr<Node>(std::move(*found)) : nullptr;
   }
   if (!root_) root_ = std::make_unique<Node>();
@@ -164,20 +163,20 @@ double Mcts::simulate(Node& node, int ply) {
 
 double Mcts::follow(Node& node, Edge& edge, int ply) {
   if (!edge.child) edge.child = std::make_unique<Node>();
-  walker_.make(edge.move);
+  cursor_.make(edge.move);
   const double value = -simulate(*edge.child, ply + 1);
-  walker_.unmake(edge.move);
+  cursor_.unmake(edge.move);
   node.try_to_prove(edge);
   return value < 0 && node.draw() != nullptr ? 0 : value;
 }
 
 double Mcts::expand(Node& node, int ply) {
-  node.key = walker_.key();
-  walker_.expand(expansion_);
+  node.key = cursor_.key();
+  cursor_.expand(expansion_);
   const std::vector<Preference>& moves = expansion_.moves;
   if (moves.empty()) node.proof = expansion_.score;
 
-  const std::vector<double> priors = softmax(moves, walker_.has_policy() ? 1 : kValueTemperature);
+  const std::vector<double> priors = softmax(moves, cursor_.has_policy() ? 1 : kValueTemperature);
   node.edges.reserve(moves.size());
   for (size_t i = 0; i < moves.size(); ++i)
     node.edges.push_back({moves[i].move, static_cast<float>(priors[i]), nullptr});

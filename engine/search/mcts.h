@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "engine/search/result.h"
-#include "engine/search/walker.h"
+#include "engine/search/worker.h"
 
 namespace flipstone::search {
 
@@ -12,13 +12,13 @@ namespace flipstone::search {
 /// that the game goes on into.
 class Mcts {
  public:
-  Mcts(Walker& walker, Shared& shared);
+  Mcts(Cursor& cursor, const Shared& shared);
   ~Mcts();
   Mcts(const Mcts&) = delete;
   Mcts& operator=(const Mcts&) = delete;
 
   void clear();
-  /// The walker must be at the root, whose result is not known. The node limit counts new
+  /// The cursor must be at the root, whose result is not known. The node limit counts new
   /// simulations; the depth limit is reached once a simulation goes that deep.
   Result search(const Limits& limits);
 
@@ -27,14 +27,14 @@ class Mcts {
   struct Node;
 
   void find_root();
-  /// Returns the value for the side to move at `node`, which the walker is at.
+  /// Returns the value for the side to move at `node`, which the cursor is at.
   double simulate(Node& node, int ply);
   double follow(Node& node, Edge& edge, int ply);
   double expand(Node& node, int ply);
   Result summarise() const;
 
-  Walker& walker_;
-  Shared& shared_;
+  Cursor& cursor_;
+  const Shared& shared_;
   std::unique_ptr<Node> root_;
   size_t bytes_ = 0;
   int deepest_ = 0;

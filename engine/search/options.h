@@ -9,9 +9,6 @@ namespace flipstone::search {
 
 inline constexpr int kMaxDepth = 60;
 
-/// A search that is less deep has too little to gain from a CalibratedTree.
-inline constexpr int kLeastPrunedDepth = 5;
-
 /// Limits per move, where 0 means none. The first that is reached ends the search.
 struct Limits {
   int depth = 0;
@@ -38,8 +35,6 @@ struct Options {
   Limits limits{};
   /// Solve from this many empty cells. Unset: as the limits allow under kFull, else never.
   std::optional<int> exact{};
-  /// The share of the baseline in a network's value.
-  double blend = 0;
   /// The most memory that the transposition table or the tree of MCTS may take.
   size_t max_bytes = size_t{1} << 30;
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstdint>
+#include <utility>
 #include <vector>
 #include "engine/core/aligned.h"
 
@@ -28,16 +29,19 @@ class Table {
     }
   };
 
-  /// Grows to at most `bytes`, which forgets every entry. It never shrinks.
+  /// Takes at most `bytes`. The first call after clear() sets the size, and later ones can only
+  /// raise it. A new size forgets every entry.
   void fit(size_t bytes) {
     const size_t count = std::bit_floor(bytes / sizeof(Entry));
-    if (count <= entries_.size()) return;
+    const bool is_first = !std::exchange(sized_, true);
+    if (count == entries_.size() || (count < entries_.size() && !is_first)) return;
     entries_ = AlignedVector<Entry>();
     entries_.resize(count);
   }
 
   /// Forgets every entry. Self-play does so for each game, so it must not touch them all.
   void clear() {
+    sized_ = false;
     if (++epoch_ != 0) return;
     std::ranges::fill(entries_, Entry{});
     epoch_ = 1;
@@ -69,6 +73,7 @@ class Table {
 
   AlignedVector<Entry> entries_;
   uint16_t epoch_ = 1;
+  bool sized_ = false;
 };
 
 }  // namespace flipstone::search

@@ -39,10 +39,9 @@ concept Tree =
 
       /// As describe(), for a verdict: it has a margin even if it is a draw.
       { fixed.describe_verdict(number) } -> std::same_as<Score>;
-      /// Walker describes these three.
+      /// Worker describes these two.
       { fixed.is_final(number, number) } -> std::same_as<bool>;
       { fixed.describe(number) } -> std::same_as<Score>;
-      { fixed.describe_margin(number) } -> std::same_as<Score>;
     };
 
 /// A tree whose evaluator has a policy head: policy(move) is a logit in kLogitUnit.
@@ -51,12 +50,21 @@ concept PolicyTree = Tree<T> && requires(T tree, Move move) {
   { tree.policy(move) } -> std::same_as<int>;
 };
 
-/// A tree that knows how wrong its evaluator tends to be: spread(depth) is the typical distance
-/// from the node's evaluation to a search of depth 4, or 0 if a search of `depth` must not be
-/// pruned.
+/// A shallow search that stands in for a deep one, if it ends on the far side of `bound`.
+struct Probe {
+  /// 0 for no such search.
+  int depth = 0;
+  int bound = 0;
+};
+
+/// A tree that knows how wrong its evaluator tends to be, and prunes null-window nodes by ProbCut.
 template <class T>
-concept CalibratedTree = Tree<T> && requires(const T fixed, int number) {
-  { fixed.spread(number) } -> std::same_as<int>;
+concept ProbCutTree = Tree<T> && requires(T tree, int number) {
+  /// Hears the depth of each search of a root move.
+  tree.begin_iteration(number);
+  /// cut_by_evaluation(depth, beta) is a bound that needs no search, or kUnknown.
+  { tree.cut_by_evaluation(number, number) } -> std::same_as<int>;
+  { tree.probe(number, number) } -> std::same_as<Probe>;
 };
 
 /// A tree with so few moves that it pays to fetch every child's entry before it is needed.

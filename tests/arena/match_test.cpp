@@ -10,9 +10,9 @@ namespace {
 
 arena::MatchResult play(const char* candidate, const char* opponent,
                         const arena::PairListener& on_pair = {}) {
-  return arena::play_match({reversi(), players::load_entrant(reversi(), candidate),
-                            players::load_entrant(reversi(), opponent), 40},
-                           records::generated_openings(*reversi(), Random(1)), on_pair);
+  return arena::play_match(
+      {reversi(), load_player(reversi(), candidate), load_player(reversi(), opponent), 40},
+      records::generated_openings(*reversi(), Random(1)), on_pair);
 }
 
 TEST(Match, EqualPlayersSplitEveryPairAndRepeatItsGame) {

@@ -21,6 +21,12 @@ size_t random_pair(double score, Random& random) {
   return half_points() + half_points();
 }
 
+TEST(Sprt, GivesAFewRatiosThatFishtestComputed) {
+  EXPECT_NEAR((arena::Sprt{0, 5}.llr({10, 40, 100, 50, 15})), 0.5515, 0.01);
+  EXPECT_NEAR((arena::Sprt{0, 50}.llr({120, 480, 900, 500, 140})), -72.7458, 0.01);
+  EXPECT_NEAR((arena::Sprt{200, 300}.llr({5, 2, 31, 4, 58})), -4.2388, 0.01);
+}
+
 TEST(Sprt, GivesTheRatiosOfFishtest) {
   const auto path = public_data("sprt-reference.json");
   if (!std::filesystem::exists(path)) GTEST_SKIP() << path << " is absent";

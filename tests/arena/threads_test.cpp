@@ -14,8 +14,8 @@ TEST(Threads, ShareANetworkAndPlayTheSameGames) {
   for (const char* name : {"reversi", "reversi-pattern", "gomoku"}) {
     const std::string path = source_path(fmt::format("models/{}.safetensors", name));
     const auto game = make_game(players::load_network(path).variant);
-    const players::Entrant deep = players::load_entrant(game, path + ",depth=5,nodes=3000");
-    const players::Entrant wide = players::load_entrant(game, path + ",search=mcts,nodes=30");
+    const players::Entrant deep = load_player(game, path + ",depth=5,nodes=3000");
+    const players::Entrant wide = load_player(game, path + ",search=mcts,nodes=30");
     const auto play = [&] {
       return arena::play_pair(*game, {}, *deep.make_player(), *wide.make_player(), Random(1),
                               [] { return false; });

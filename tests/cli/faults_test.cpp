@@ -70,11 +70,12 @@ TEST_F(Faults, ADamagedFileIsNamedAndItsGenerationsAreDoneAgain) {
 }
 
 TEST_F(Faults, AJobThatCannotRunIsRefusedBeforeItHasAFolder) {
-  expect_refusal(
-      "train gomoku.yaml --set size=20 --set network.architecture=flat --set "
-      "network.hidden=[1024,1024,1024,1024] "
-      "--set policy_gradient.batch=16384",
-      "lower policy_gradient.batch");
+  const Outcome large = shell(
+      "ulimit -v 16000000; flipstone train gomoku.yaml --set size=20 --set "
+      "network.architecture=flat --set network.hidden=[1024,1024,1024,1024] --set "
+      "policy_gradient.batch=16384");
+  EXPECT_EQ(large.code, 2);
+  EXPECT_THAT(large.err, HasSubstr("lower policy_gradient.batch"));
   const Outcome outcome =
       shell("CUDA_VISIBLE_DEVICES= flipstone train reversi.yaml --set device=cuda");
   EXPECT_EQ(outcome.code, 2);

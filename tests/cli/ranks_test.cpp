@@ -1,5 +1,6 @@
 // MPI ranks, over TCP on loopback.
 
+#include <sstream>
 #include "tests/cli/jobs.h"
 
 namespace flipstone::test {
@@ -32,8 +33,6 @@ TEST_F(Ranks, AnyNumberTrainsTheSameBytes) {
       ASSERT_EQ(outcome.code, 0) << outcome.err;
       EXPECT_EQ(json::parse(outcome.out)["status"], "finished");
       EXPECT_TRUE(ends_as_whole("run")) << ranks << " ranks";
-      EXPECT_EQ(read(folder_ / "run/metrics.jsonl").find("received_bytes") != std::string::npos,
-                ranks > 1);
     }
   }
   EXPECT_TRUE(std::filesystem::is_empty(folder_ / "empty"));
@@ -44,10 +43,22 @@ TEST_F(Ranks, AnArenaHasTheSameGamesAndVerdict) {
   const std::string arena =
       "arena --candidate own,depth=3 --opponent baseline,depth=4 --sprt 0,20 --games-out ";
   const json alone = ask(arena + "alone.txt");
-  const Outcome outcome = shell(launch(3, arena + "spread.txt --json"));
+  const Outcome outcome = shell(launch(3, arena + "shared.txt --json"));
   ASSERT_EQ(outcome.code, 0) << outcome.err;
   EXPECT_EQ(json::parse(outcome.out)["sprt"], alone["sprt"]);
-  EXPECT_EQ(read(folder_ / "spread.txt"), read(folder_ / "alone.txt"));
+  EXPECT_EQ(read(folder_ / "shared.txt"), read(folder_ / "alone.txt"));
+}
+
+TEST_F(Ranks, TheHelpersPlayAShareOfTheGames) {
+  const Outcome outcome = shell(
+      launch(3, "train reversi.yaml --set selfplay.games=1000 --set generations=3 --out run"));
+  ASSERT_EQ(outcome.code, 0) << outcome.err;
+  int64_t received = 0;
+  std::istringstream lines(read(folder_ / "run/metrics.jsonl"));
+  for (std::string line; std::getline(lines, line);)
+    received += json::parse(line)["received_bytes"].get<int64_t>();
+  // A game takes more than 100 bytes, and all else that a helper sends a few.
+  EXPECT_GT(received, 300 * 100);
 }
 
 TEST_F(Ranks, ALostRankEndsTheJobWhichResumesWithFewer) {

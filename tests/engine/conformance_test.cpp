@@ -5,7 +5,7 @@
 
 #include "engine/core/notation.h"
 #include "engine/games.h"
-#include "engine/search/searcher.h"
+#include "engine/search/engine.h"
 #include "tests/support/helpers.h"
 
 namespace flipstone::test {
@@ -57,7 +57,7 @@ TEST_P(EveryGame, ReadsBackItsOwnNotation) {
 TEST_P(EveryGame, SymmetriesKeepTheMovesTheResultAndTheBaselinesOpinion) {
   EXPECT_EQ(std::set(game_->symmetries().begin(), game_->symmetries().end()).size(),
             game_->symmetries().size());
-  search::Searcher baseline(game_->baseline(), {});
+  search::Engine baseline(game_->baseline(), {});
   for (const auto& board : boards_) {
     const std::vector<Cell> cells = cells_of(*game_, *board);
     for (const Symmetry& symmetry : game_->symmetries()) {
@@ -75,17 +75,17 @@ TEST_P(EveryGame, SymmetriesKeepTheMovesTheResultAndTheBaselinesOpinion) {
 
 TEST_P(EveryGame, EverySearchGivesALegalLineUntilTheGameIsOver) {
   for (const auto& evaluator :
-       {game_->baseline(), game_->evaluator(random_flat_model(*game_, {128}, 1))}) {
+       {game_->baseline(), network::make_evaluator(*game_, random_flat_model(*game_, {128}, 1))}) {
     for (const search::Mode mode :
          {search::Mode::kPlain, search::Mode::kFull, search::Mode::kMcts}) {
-      search::Searcher searcher(
+      search::Engine engine(
           evaluator, {.mode = mode,
                       .limits = {.depth = 4, .nodes = mode == search::Mode::kMcts ? 30U : 2000U}});
       for (const auto& board : boards_) {
-        const search::Result result = searcher.analyze(*board);
+        const search::Result result = engine.analyze(*board);
         ASSERT_EQ(result.best == kNoMove, board->over());
         ASSERT_EQ(result.best, result.pv.empty() ? kNoMove : result.pv.front());
-        ASSERT_TRUE(board->over() || board->is_legal(searcher.search(*board).best));
+        ASSERT_TRUE(board->over() || board->is_legal(engine.search(*board).best));
         const auto line = board->clone();
         for (const Move move : result.pv) {
           ASSERT_TRUE(line->is_legal(move)) << board_text(*game_, *board);
@@ -97,15 +97,14 @@ TEST_P(EveryGame, EverySearchGivesALegalLineUntilTheGameIsOver) {
 }
 
 TEST_P(EveryGame, EveryInstructionSetSearchesTheSameTree) {
-  const auto network = game_->evaluator(random_flat_model(*game_, {128}, 2));
+  const auto network = network::make_evaluator(*game_, random_flat_model(*game_, {128}, 2));
   std::set<std::vector<std::tuple<Move, double, uint64_t>>> traces;
   on_every_instruction_set([&] {
     std::vector<std::tuple<Move, double, uint64_t>> trace;
     for (const auto& evaluator : {game_->baseline(), network}) {
-      search::Searcher searcher(evaluator,
-                                {.mode = search::Mode::kFull, .limits = {.nodes = 1500}});
+      search::Engine engine(evaluator, {.mode = search::Mode::kFull, .limits = {.nodes = 1500}});
       for (const auto& board : boards_) {
-        const search::Result result = searcher.search(*board);
+        const search::Result result = engine.search(*board);
         trace.emplace_back(result.best, result.score.shown, result.nodes);
       }
     }
@@ -114,13 +113,13 @@ TEST_P(EveryGame, EveryInstructionSetSearchesTheSameTree) {
   EXPECT_EQ(traces.size(), 1U);
 }
 
-TEST_P(EveryGame, AClearedSearcherActsAsANewOne) {
+TEST_P(EveryGame, AClearedEngineActsAsANewOne) {
   const search::Options options{.mode = search::Mode::kFull, .limits = {.nodes = 3000}};
-  search::Searcher used(game_->baseline(), options);
+  search::Engine used(game_->baseline(), options);
   for (const auto& board : boards_) {
     used.clear();
     const search::Result again = used.search(*board);
-    const search::Result fresh = search::Searcher(game_->baseline(), options).search(*board);
+    const search::Result fresh = search::Engine(game_->baseline(), options).search(*board);
     ASSERT_EQ(std::tie(again.best, again.score.shown, again.nodes),
               std::tie(fresh.best, fresh.score.shown, fresh.nodes));
   }

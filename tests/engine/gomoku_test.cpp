@@ -5,8 +5,8 @@
 #include "engine/games.h"
 #include "engine/gomoku/fours.h"
 #include "engine/gomoku/greedy.h"
-#include "engine/gomoku/line_features.h"
-#include "engine/search/searcher.h"
+#include "engine/search/engine.h"
+#include "networks/lines/features.h"
 #include "tests/support/helpers.h"
 
 namespace flipstone::test {
@@ -54,24 +54,38 @@ struct PlainGomoku {
     return found;
   }
 
-  /// What a stone on the empty cell would make along one line, by trying every further stone.
-  int shape(int cell, int side, gomoku::Direction way, int more_stones = 3) {
-    if (makes_five(cell, side, way)) return gomoku::kFive;
-    int fives = 0;
-    int best = gomoku::kNothing;
-    for (int distance = -4; distance <= 4 && more_stones > 0; ++distance) {
-      if (distance == 0 ||
-          at(cell % rules.size + distance * way.dx, cell / rules.size + distance * way.dy) != 0)
-        continue;
-      Cell& other = cells[cell + distance * (way.dy * rules.size + way.dx)];
-      other = static_cast<Cell>(side);
-      const int next = shape(cell, side, way, more_stones - 1);
-      other = 0;
-      fives += next == gomoku::kFive ? 1 : 0;
-      best = std::max(best, next);
+  /// What a stone on the empty cell would make along one line. It lists every set of up to three
+  /// further stones that would complete a five. The smallest sets say how far the five is, and the
+  /// shape is open if two of them differ in one stone alone.
+  int shape(int cell, int side, gomoku::Direction way) {
+    std::vector<int> free;
+    for (int distance = -4; distance <= 4; ++distance) {
+      if (distance != 0 &&
+          at(cell % rules.size + distance * way.dx, cell / rules.size + distance * way.dy) == 0)
+        free.push_back(cell + distance * (way.dy * rules.size + way.dx));
     }
-    if (fives > 0) return fives > 1 ? gomoku::kOpenFour : gomoku::kFour;
-    return best >= gomoku::kThree ? best - 2 : gomoku::kNothing;
+    std::array<std::vector<unsigned>, 4> by_size;
+    for (unsigned set = 0; set < 1U << free.size(); ++set) {
+      if (std::popcount(set) > 3) continue;
+      for (size_t i = 0; i < free.size(); ++i)
+        cells[free[i]] = static_cast<Cell>((set >> i & 1) * side);
+      if (makes_five(cell, side, way)) by_size[std::popcount(set)].push_back(set);
+    }
+    for (const int other : free) cells[other] = 0;
+
+    constexpr std::array<std::array<int, 2>, 4> kShapes = {{{gomoku::kFive, gomoku::kFive},
+                                                            {gomoku::kFour, gomoku::kOpenFour},
+                                                            {gomoku::kThree, gomoku::kOpenThree},
+                                                            {gomoku::kTwo, gomoku::kOpenTwo}}};
+    for (size_t size = 0; size < by_size.size(); ++size) {
+      bool open = false;
+      for (const unsigned first : by_size[size]) {
+        for (const unsigned second : by_size[size])
+          open = open || std::popcount(first ^ second) == 2;
+      }
+      if (!by_size[size].empty()) return kShapes[size][open ? 1 : 0];
+    }
+    return gomoku::kNothing;
   }
 
   /// Whether `side`, to move, makes five within `plies` against every defence. With `fours_only`
@@ -119,8 +133,7 @@ TEST(Gomoku, PerftCountsTheOrderedChoicesOfCells) {
 TEST_P(BothRules, EveryFiveWinsAtEveryEdgeAndInEveryDirection) {
   for (const int size : {9, 15, 20}) {
     const auto game = game_of({size, GetParam()});
-    search::Searcher searcher(game->baseline(),
-                              {.mode = search::Mode::kFull, .limits = {.depth = 1}});
+    search::Engine engine(game->baseline(), {.mode = search::Mode::kFull, .limits = {.depth = 1}});
     size_t gap = 0;
     for (const auto& window : gomoku::five_windows(size)) {
       std::vector<Cell> cells(game->cell_count());
@@ -128,7 +141,7 @@ TEST_P(BothRules, EveryFiveWinsAtEveryEdgeAndInEveryDirection) {
       for (const Move cell : window) cells[cell] = cell == window[gap] ? 0 : 1;
       const auto board = game->set_up(cells, Color::kWhite);
       ASSERT_FALSE(board->over());
-      ASSERT_EQ(searcher.search(*board).score.plies, 1);
+      ASSERT_EQ(engine.search(*board).score.plies, 1);
       board->play(window[gap]);
       ASSERT_EQ(board->margin_for(Color::kWhite), 1);
     }
@@ -145,7 +158,7 @@ TEST(Gomoku, AFullBoardIsADraw) {
   std::vector<Cell> cells(81);
   for (int cell = 1; cell < 81; ++cell) cells[cell] = (cell % 9 / 2 + cell / 9) % 2 == 0 ? 1 : -1;
   const auto board = game->set_up(cells, Color::kBlack);
-  EXPECT_EQ(search::Searcher(game->baseline(), {.limits = {.depth = 3}}).search(*board).score.shown,
+  EXPECT_EQ(search::Engine(game->baseline(), {.limits = {.depth = 3}}).search(*board).score.shown,
             0);
   board->play(0);
   EXPECT_TRUE(board->over());
@@ -170,7 +183,7 @@ TEST(GomokuNotation, ReadsCellsAndOffsetsAndNamesMistakes) {
 TEST(Greedy, FollowsItsScores) {
   const auto game = game_of({});
   const auto move = [&](const char* moves) {
-    return move_name(*game, game->simple_players().at("greedy")(*after(*game, moves)));
+    return move_name(*game, game->defaults().simple_players.at("greedy")(*after(*game, moves)));
   };
   EXPECT_EQ(move(""), "h8");
   // All eight neighbours lie in four windows with the stone, and g7 is scanned first.
@@ -209,12 +222,12 @@ TEST_P(BothRules, ThreatsMatchARecountAfterRandomMovesAndUndos) {
 }
 
 TEST(LineFeatures, GiveOneRowToEachPatternAndItsMirrorImage) {
-  const gomoku::LineFeatures features(11);
+  const network::lines::LineFeatures features(11);
   const auto game = game_of({11});
   std::map<std::vector<int>, int> rows;
   for (const auto& board : random_positions(*game, 3, 1)) {
     const PlainGomoku plain{{11}, cells_of(*game, *board)};
-    std::vector<CellFeatures::Feature> found;
+    std::vector<network::lines::LineFeatures::Feature> found;
     features.extract(plain.cells, found);
     // extract() goes direction by direction, so each cell's rows come in that order.
     std::map<int, std::vector<int>> by_cell;
@@ -241,7 +254,7 @@ TEST(LineFeatures, GiveOneRowToEachPatternAndItsMirrorImage) {
 }
 
 /// Minimax over the cells within two of a stone, with every leaf evaluated from scratch.
-double minimax(const Game& game, search::Searcher& fresh, const Board& board, int depth) {
+double minimax(const Game& game, search::Engine& fresh, const Board& board, int depth) {
   if (board.over()) return board.margin();
   if (depth == 0) return fresh.evaluate(board).value;
   const PlainGomoku plain{{game.size()}, cells_of(game, board)};
@@ -262,15 +275,16 @@ double minimax(const Game& game, search::Searcher& fresh, const Board& board, in
 TEST_P(BothRules, PlainSearchIsMinimaxWithEveryEvaluatorAndInstructionSet) {
   network::Model lines = network::load_model(source_path("models/gomoku.safetensors"));
   const auto boards = random_positions(*game_, 1, 2);
-  for (const auto& evaluator : {game_->baseline(), game_->evaluator(lines),
-                                game_->evaluator(random_flat_model(*game_, {128}, 1))}) {
-    search::Searcher fresh(evaluator, {});
+  for (const auto& evaluator :
+       {game_->baseline(), network::make_evaluator(*game_, lines),
+        network::make_evaluator(*game_, random_flat_model(*game_, {128}, 1))}) {
+    search::Engine fresh(evaluator, {});
     for (size_t i = 1; i < boards.size(); i += 4) {
       const int depth = i == 5 ? 3 : 1 + static_cast<int>(i / 4 % 2);
       const double expected = minimax(*game_, fresh, *boards[i], depth);
       on_every_instruction_set([&] {
         for (const size_t bytes : {0, 1 << 20}) {
-          EXPECT_EQ(search::Searcher(evaluator, {.limits = {.depth = depth}, .max_bytes = bytes})
+          EXPECT_EQ(search::Engine(evaluator, {.limits = {.depth = depth}, .max_bytes = bytes})
                         .search(*boards[i])
                         .score.value,
                     expected);
@@ -282,7 +296,7 @@ TEST_P(BothRules, PlainSearchIsMinimaxWithEveryEvaluatorAndInstructionSet) {
 
 TEST(GomokuBaseline, ScoresRunsByLengthAndOpenEnds) {
   const auto game = game_of({});
-  search::Searcher baseline(game->baseline(), {});
+  search::Engine baseline(game->baseline(), {});
   // Black has an open three; white has a two against the edge.
   EXPECT_EQ(baseline.evaluate(*after(*game, "g8 a1 h8 b1 i8")).shown, 10 - 500);
   // Black has a four that is shut at one end; white has a three against the edge.
@@ -290,15 +304,15 @@ TEST(GomokuBaseline, ScoresRunsByLengthAndOpenEnds) {
 }
 
 TEST_P(BothRules, FullSearchTakesAWinInOneAndElseBlocksAFour) {
-  const auto network = game_->evaluator(random_flat_model(*game_, {16}, 1));
+  const auto network = network::make_evaluator(*game_, random_flat_model(*game_, {16}, 1));
   int checked = 0;
   for (const search::Limits limits : {search::Limits{.nodes = 1}, {.depth = 3}}) {
-    search::Searcher searcher(network, {.mode = search::Mode::kFull, .limits = limits});
+    search::Engine engine(network, {.mode = search::Mode::kFull, .limits = limits});
     for (const auto& board : random_positions(*game_, 30, 3)) {
       const PlainGomoku plain{rules_, cells_of(*game_, *board)};
       const std::vector<int> urgent = plain.five_cells(plain.five_cells(1).empty() ? -1 : 1);
       if (board->over() || urgent.empty()) continue;
-      ASSERT_THAT(urgent, testing::Contains(searcher.search(*board).best));
+      ASSERT_THAT(urgent, testing::Contains(engine.search(*board).best));
       ++checked;
     }
   }
@@ -306,9 +320,9 @@ TEST_P(BothRules, FullSearchTakesAWinInOneAndElseBlocksAFour) {
 }
 
 TEST_P(BothRules, ForcedWinsHoldUpAgainstAnExhaustiveSearch) {
-  search::Searcher searcher(game_->baseline(),
-                            {.mode = search::Mode::kFull, .limits = {.depth = 3}});
-  search::Budget budget;
+  search::Engine engine(game_->baseline(), {.mode = search::Mode::kFull, .limits = {.depth = 3}});
+  const search::StopSignal never;
+  search::Budget budget(never);
   std::map<int, int> by_fours;
   int by_threes = 0;
   for (const auto& board : random_positions(*game_, 60, 4)) {
@@ -324,7 +338,7 @@ TEST_P(BothRules, ForcedWinsHoldUpAgainstAnExhaustiveSearch) {
     ASSERT_EQ(plies == 3, plain.wins(1, 3, true)) << board_text(*game_, *board);
     ASSERT_TRUE(plies == 0 || plain.wins(1, plies, true)) << board_text(*game_, *board);
 
-    const search::Score score = searcher.search(*board).score;
+    const search::Score score = engine.search(*board).score;
     if (plies > 0 || score.value < 1 || score.plies != 5 || by_threes == 8) continue;
     ASSERT_TRUE(plain.wins(1, 5, false)) << board_text(*game_, *board);
     ++by_threes;

@@ -2,7 +2,7 @@
 
 #include "engine/core/notation.h"
 #include "engine/reversi/last_flips.h"
-#include "engine/search/searcher.h"
+#include "engine/search/engine.h"
 #include "io/text.h"
 #include "tests/support/helpers.h"
 #include "tests/support/plain_reversi.h"
@@ -73,7 +73,7 @@ TEST(Reversi, TheShortestGameGivesTheEmptySquaresToTheWinner) {
 TEST(Reversi, BaselineIsTheMinimaxOfItsTableAndPlaysTheFirstOfEqualMoves) {
   const auto boards = random_positions(game(), 3, 4);
   for (int depth = 1; depth <= 3; ++depth) {
-    search::Searcher baseline(game().baseline(), {.limits = {.depth = depth}});
+    search::Engine baseline(game().baseline(), {.limits = {.depth = depth}});
     for (const auto& board : boards) {
       const PlainReversi plain{cells_of(game(), *board)};
       const search::Result result = baseline.search(*board);
@@ -88,7 +88,7 @@ TEST(Reversi, BaselineIsTheMinimaxOfItsTableAndPlaysTheFirstOfEqualMoves) {
 }
 
 TEST(ReversiSolver, MatchesAnExhaustiveSearchAndGivesALineToTheEnd) {
-  search::Searcher solver(game().baseline(), {.limits = {.depth = 1}, .exact = 9});
+  search::Engine solver(game().baseline(), {.limits = {.depth = 1}, .exact = 9});
   for (const auto& board : random_positions(game(), 10, 5)) {
     const PlainReversi plain{cells_of(game(), *board)};
     if (std::ranges::count(plain.cells, 0) > 8) continue;
@@ -104,10 +104,20 @@ TEST(ReversiSolver, MatchesAnExhaustiveSearchAndGivesALineToTheEnd) {
   }
 }
 
+/// Position 1 of FForum's endgame suite, whose best move is g8.
+TEST(ReversiSolver, GivesThePublishedScoreOfOneFfoPosition) {
+  const auto board =
+      parse_board(game(), "--XXXXX--OOOXX-O-OOOXXOX-OXOXOXXOXXXOXXX--XOXOXX-XXXOOO--OOOOO-- X");
+  const search::Result result =
+      search::Engine(game().baseline(), {.limits = {.depth = 1}, .exact = 20}).search(*board);
+  EXPECT_EQ(result.score.margin, 18);
+  EXPECT_EQ(move_name(game(), result.best), "g8");
+}
+
 TEST(ReversiSolver, GivesThePublishedScoreOfEveryMoveOfTheFirstFfoPositions) {
   const auto path = public_data("fforum-1-19.obf");
   if (!std::filesystem::exists(path)) GTEST_SKIP() << path << " is absent";
-  search::Searcher solver(game().baseline(), {.limits = {.depth = 1}, .exact = 20});
+  search::Engine solver(game().baseline(), {.limits = {.depth = 1}, .exact = 20});
   const std::string text = read(path);
   const auto lines = io::words(text, "\r\n");
   ASSERT_EQ(lines.size(), 19U);

@@ -1,14 +1,14 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/search/searcher.h"
+#include "engine/search/engine.h"
 #include "tests/support/helpers.h"
 
 namespace flipstone::test {
 namespace {
 
 /// Minimax with no pruning, whose every leaf is evaluated from scratch.
-double minimax(search::Searcher& fresh, const Board& board, int depth) {
+double minimax(search::Engine& fresh, const Board& board, int depth) {
   if (board.over()) return fresh.search(board).score.shown;
   if (depth == 0 && !board.is_legal(kPass)) return fresh.evaluate(board).shown;
   double best = -1e9;
@@ -22,9 +22,9 @@ double minimax(search::Searcher& fresh, const Board& board, int depth) {
 
 void expect_minimax(const std::shared_ptr<const search::Evaluator>& evaluator, int depth,
                     size_t stride) {
-  search::Searcher fresh(evaluator, {});
-  search::Searcher with_table(evaluator, {.limits = {.depth = depth}});
-  search::Searcher without_table(evaluator, {.limits = {.depth = depth}, .max_bytes = 0});
+  search::Engine fresh(evaluator, {});
+  search::Engine with_table(evaluator, {.limits = {.depth = depth}});
+  search::Engine without_table(evaluator, {.limits = {.depth = depth}, .max_bytes = 0});
   const auto boards = random_positions(*reversi(), 2, depth);
   for (size_t i = 0; i < boards.size(); i += stride) {
     const double expected = minimax(fresh, *boards[i], depth);
@@ -37,7 +37,8 @@ void expect_minimax(const std::shared_ptr<const search::Evaluator>& evaluator, i
 
 TEST(PlainSearch, ReturnsTheMinimaxValueAtOddAndEvenDepthsWithAndWithoutTheTable) {
   for (const auto& evaluator :
-       {reversi()->baseline(), reversi()->evaluator(random_flat_model(*reversi(), {128}, 1))}) {
+       {reversi()->baseline(),
+        network::make_evaluator(*reversi(), random_flat_model(*reversi(), {128}, 1))}) {
     for (int depth = 1; depth <= 4; ++depth) expect_minimax(evaluator, depth, 1);
     expect_minimax(evaluator, 5, 9);
     expect_minimax(evaluator, 6, 53);
@@ -45,8 +46,8 @@ TEST(PlainSearch, ReturnsTheMinimaxValueAtOddAndEvenDepthsWithAndWithoutTheTable
 }
 
 TEST(PlainSearch, TheTableSavesNodesAndChangesNoAnswer) {
-  search::Searcher with_table(reversi()->baseline(), {.limits = {.depth = 8}});
-  search::Searcher without_table(reversi()->baseline(), {.limits = {.depth = 8}, .max_bytes = 0});
+  search::Engine with_table(reversi()->baseline(), {.limits = {.depth = 8}});
+  search::Engine without_table(reversi()->baseline(), {.limits = {.depth = 8}, .max_bytes = 0});
   int64_t saved = 0;
   for (const auto& board : random_positions(*reversi(), 1, 7)) {
     const search::Result with = with_table.search(*board);
@@ -59,39 +60,41 @@ TEST(PlainSearch, TheTableSavesNodesAndChangesNoAnswer) {
 
 TEST(IncrementalEvaluator, AgreesWithAFreshOneOnEveryInstructionSetAndShape) {
   for (const std::vector<int>& hidden : {std::vector{128}, {40}, {300}, {128, 20}, {64, 32, 9}}) {
-    const auto network = reversi()->evaluator(random_flat_model(*reversi(), hidden, 2));
+    const auto network =
+        network::make_evaluator(*reversi(), random_flat_model(*reversi(), hidden, 2));
     on_every_instruction_set([&] { expect_minimax(network, 3, 3); });
   }
   for (const auto& [channels, neurons] : {std::pair(16, 16), {32, 16}, {16, 48}}) {
-    const auto network = reversi()->evaluator(random_pattern_model(channels, neurons, 2));
+    const auto network = network::make_evaluator(
+        *reversi(), random_model(*reversi(), {"patterns", {channels, neurons}}, 2));
     on_every_instruction_set([&] { expect_minimax(network, 3, 3); });
   }
 }
 
 TEST(Analysis, GivesEveryMoveItsValueRatherThanABound) {
-  search::Searcher searcher(reversi()->baseline(), {.limits = {.depth = 3}});
+  search::Engine engine(reversi()->baseline(), {.limits = {.depth = 3}});
   for (const auto& board : random_positions(*reversi(), 1, 8)) {
-    const search::Result result = searcher.analyze(*board);
+    const search::Result result = engine.analyze(*board);
     ASSERT_EQ(result.moves.size(), board->legal_moves().size());
-    ASSERT_EQ(result.best, searcher.search(*board).best);
+    ASSERT_EQ(result.best, engine.search(*board).best);
     for (const auto& [move, score, visits] : result.moves) {
       const auto next = board->clone();
       next->play(move);
-      ASSERT_EQ(score.shown, -minimax(searcher, *next, move == kPass ? 3 : 2));
+      ASSERT_EQ(score.shown, -minimax(engine, *next, move == kPass ? 3 : 2));
     }
   }
 }
 
 TEST(Limits, TheFirstThatIsReachedEndsTheSearch) {
-  search::Searcher searcher(reversi()->baseline(), {});
+  search::Engine engine(reversi()->baseline(), {});
   const auto boards = random_positions(*reversi(), 1, 9);
   const Board& board = *boards[20];
   for (const uint64_t nodes : {100, 1234, 50'000})
-    EXPECT_EQ(searcher.search(board, {.depth = 30, .nodes = nodes}).nodes, nodes);
-  EXPECT_EQ(searcher.search(board, {.depth = 3, .nodes = 1'000'000}).depth, 3);
-  EXPECT_TRUE(board.is_legal(searcher.search(board, {.nodes = 1}).best));
+    EXPECT_EQ(engine.search(board, {.depth = 30, .nodes = nodes}).nodes, nodes);
+  EXPECT_EQ(engine.search(board, {.depth = 3, .nodes = 1'000'000}).depth, 3);
+  EXPECT_TRUE(board.is_legal(engine.search(board, {.nodes = 1}).best));
   // Without the clock, this search would not end.
-  EXPECT_LT(searcher.search(board, {.depth = 40, .ms = 5}).depth, 40);
+  EXPECT_LT(engine.search(board, {.depth = 40, .ms = 5}).depth, 40);
 }
 
 TEST(Limits, TheSolverFollowsTheDepthUnderFullAndIsOffUnderPlain) {
@@ -99,9 +102,7 @@ TEST(Limits, TheSolverFollowsTheDepthUnderFullAndIsOffUnderPlain) {
   const auto proves = [&](const search::Options& options, int empty) {
     const auto board =
         std::ranges::find(boards, empty, [](const auto& each) { return empty_squares(*each); });
-    return search::Searcher(reversi()->baseline(), options)
-        .search(**board)
-        .score.margin.has_value();
+    return search::Engine(reversi()->baseline(), options).search(**board).score.margin.has_value();
   };
   EXPECT_TRUE(proves({.mode = search::Mode::kFull, .limits = {.depth = 4}}, 8));
   EXPECT_FALSE(proves({.mode = search::Mode::kFull, .limits = {.depth = 4}}, 9));
@@ -122,6 +123,23 @@ TEST(Random, GivesThePublishedSplitMix64Sequence) {
   Random random(1234567);
   EXPECT_EQ(random.next(), 6457827717110365317U);
   EXPECT_EQ(random.next(), 3203168211198807973U);
+}
+
+TEST(Table, ShrinksForANewGameAndOnlyGrowsWithinOne) {
+  // Two keys that share a slot in a table of 16 entries, and in no larger one.
+  const auto holds_both = [](search::Table& table) {
+    constexpr std::array<uint64_t, 2> kKeys = {0x10000, 0x20010};
+    for (const uint64_t key : kKeys) table.store(key, 1, 0, 1, 0, 0);
+    return table.find(kKeys[0]) != nullptr;
+  };
+  constexpr size_t kSmall = 16 * sizeof(search::Table::Entry);
+  search::Table table;
+  table.fit(4 * kSmall);
+  table.fit(kSmall);
+  EXPECT_TRUE(holds_both(table));
+  table.clear();
+  table.fit(kSmall);
+  EXPECT_FALSE(holds_both(table));
 }
 
 }  // namespace

@@ -6,14 +6,14 @@
 #include <sstream>
 
 #include "arena/referee.h"
+#include "config/job.h"
 #include "engine/games.h"
 #include "io/files.h"
-#include "pipeline/config.h"
 #include "pipeline/run_state.h"
 #include "players/entrant.h"
-#include "players/gomocup_server.h"
-#include "players/gtp_server.h"
-#include "players/nboard_server.h"
+#include "protocols/gomocup_server.h"
+#include "protocols/gtp_server.h"
+#include "protocols/nboard_server.h"
 #include "records/game_file.h"
 #include "records/import.h"
 #include "records/openings.h"
@@ -40,14 +40,15 @@ void attempt_both_games(const std::function<void(const Game&)>& read) {
   attempt([&] { read(*gomoku); });
 }
 
-void config(const std::string& bytes) {
-  pipeline::resolved_yaml(
-      pipeline::make_config(pipeline::parse_settings(io::decode_text(bytes), "job"), "job"));
+void job(const std::string& bytes) {
+  config::resolved_yaml(
+      config::make_job(config::parse_settings(io::decode_text(bytes), "job"), "job"));
 }
 
 void model(const std::string& bytes) {
-  const network::Model decoded = network::decode_model(bytes);
-  const auto game = decoded.variant.game.empty() ? reversi() : make_game(decoded.variant);
+  network::Model decoded = network::decode_model(bytes);
+  network::identify(decoded);
+  const auto game = make_game(decoded.variant);
   players::network_entrant(*game, decoded, players::parse_spec("net,depth=2"))
       .make_player()
       ->choose(records::LiveGame(*game), {});
@@ -83,7 +84,8 @@ void game_files(const std::string& bytes) {
 
 template <auto Serve>
 void reversi_protocol(const std::string& bytes) {
-  static const players::Entrant entrant = players::load_entrant(reversi(), "baseline,depth=1");
+  static const players::Entrant entrant =
+      players::built_in_entrant(*reversi(), players::parse_spec("baseline,depth=1"));
   std::istringstream input(bytes);
   std::ostringstream output;
   Serve(*reversi(), *entrant.make_player(), input, output);
@@ -92,19 +94,20 @@ void reversi_protocol(const std::string& bytes) {
 void gomocup(const std::string& bytes) {
   std::istringstream input(bytes);
   std::ostringstream output;
-  players::serve_gomocup({"gomoku", 0, ""}, players::parse_spec("baseline,depth=1"), input, output);
+  protocols::serve_gomocup({"gomoku", 0, ""}, players::parse_spec("baseline,depth=1"), input,
+                           output);
 }
 
 auto chosen_reader() {
   const std::map<std::string, void (*)(const std::string&)> readers = {
-      {"config", config},
+      {"config", job},
       {"model", model},
       {"checkpoint", checkpoint},
       {"records", game_records},
       {"openings", openings},
       {"games", game_files},
-      {"gtp", reversi_protocol<players::serve_gtp>},
-      {"nboard", reversi_protocol<players::serve_nboard>},
+      {"gtp", reversi_protocol<protocols::serve_gtp>},
+      {"nboard", reversi_protocol<protocols::serve_nboard>},
       {"gomocup", gomocup}};
   const char* name = std::getenv("FLIPSTONE_READER");
   return readers.at(name == nullptr ? "config" : name);

@@ -31,6 +31,13 @@ def test_onnxruntime_agrees_with_libtorch_on_a_shipped_network(name: str) -> Non
     assert_onnx_agrees(ROOT / f"models/{name}.safetensors")
 
 
+def test_onnxruntime_agrees_with_libtorch_on_every_game_and_architecture() -> None:
+    names = run(BUILD / "tests/float_values").split()
+    assert len(names) >= 4
+    for name in names:
+        assert_onnx_agrees(Path(name))
+
+
 @pytest.mark.parametrize("network", ["{architecture: flat, hidden: [32, 8]}", "{hidden: [16, 8]}"])
 def test_onnxruntime_agrees_with_libtorch_on_another_size_and_shape(network: str) -> None:
     Path("job.yaml").write_text(f"""

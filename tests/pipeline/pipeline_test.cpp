@@ -29,7 +29,7 @@ class Training : public testing::Test {
                           size_t threads = 2) {
     const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
     pipeline::Listener silent;
-    return pipeline::run_training(pipeline::load_config(job_, overrides), folder_ / name, silent);
+    return pipeline::run_training(config::load_job(job_, overrides), folder_ / name, silent);
   }
 
   std::string latest(const std::string& name) const {
@@ -47,7 +47,7 @@ TEST_F(Training, AShortJobBeatsRandomAndWouldLoseWithTheSignFlipped) {
     const auto candidate = players::network_entrant(
         *reversi(), model, players::parse_spec("net,search=plain,depth=1"));
     return arena::estimate_score(
-        arena::play_match({reversi(), candidate, players::load_entrant(reversi(), "random"), 150},
+        arena::play_match({reversi(), candidate, load_player(reversi(), "random"), 150},
                           records::generated_openings(*reversi(), Random(1)))
             .pentanomial);
   };

@@ -1,7 +1,7 @@
 #include <sstream>
 
 #include "players/entrant.h"
-#include "players/gtp_server.h"
+#include "protocols/gtp_server.h"
 #include "tests/support/helpers.h"
 
 namespace flipstone::test {
@@ -10,15 +10,14 @@ namespace {
 using testing::EndsWith;
 
 std::string load_error(const std::string& text) {
-  return error_of([&] { players::load_entrant(reversi(), text); });
+  return error_of([&] { load_player(reversi(), text); });
 }
 
 std::string gtp(const std::string& commands) {
   std::istringstream input(commands);
   std::ostringstream output;
-  players::serve_gtp(*reversi(),
-                     *players::load_entrant(reversi(), "baseline,depth=1").make_player(), input,
-                     output);
+  protocols::serve_gtp(*reversi(), *load_player(reversi(), "baseline,depth=1").make_player(), input,
+                       output);
   return output.str();
 }
 
@@ -47,18 +46,14 @@ TEST(PlayerSpec, AMistakeIsNamed) {
 
 TEST(PlayerSpec, AnyLimitReplacesTheDefaultDepth) {
   const auto depth = [](const char* text) {
-    return players::load_entrant(reversi(), text)
-        .make_player()
-        ->searcher()
-        ->search(*reversi()->start())
-        .depth;
+    return load_player(reversi(), text).make_player()->engine()->search(*reversi()->start()).depth;
   };
   EXPECT_EQ(depth("baseline"), 5);
   EXPECT_GT(depth("baseline,nodes=100000"), 5);
 }
 
 TEST(RandomPlayer, PicksEachLegalMoveAlike) {
-  const auto player = players::load_entrant(reversi(), "random").make_player();
+  const auto player = load_player(reversi(), "random").make_player();
   const records::LiveGame live(*reversi());
   std::map<Move, int> counts;
   for (int i = 0; i < 4000; ++i) ++counts[player->choose(live, {}).move];

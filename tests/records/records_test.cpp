@@ -8,8 +8,8 @@ namespace flipstone::test {
 namespace {
 
 std::vector<records::GameRecord> some_games() {
-  return selfplay::play_games(
-      *reversi(), players::load_entrant(reversi(), "baseline,depth=1,exact=4"), 20, {}, Random(1));
+  return selfplay::play_games(*reversi(), load_player(reversi(), "baseline,depth=1,exact=4"), 20,
+                              {}, Random(1));
 }
 
 records::OpeningFile parse(const std::string& text) {
@@ -25,8 +25,7 @@ TEST(GameFile, KeepsEverythingInAFewBytesAMove) {
 
 TEST(GameFile, KeepsTheVisitsOfMcts) {
   const auto games = selfplay::play_games(
-      *reversi(), players::load_entrant(reversi(), "baseline,search=mcts,nodes=30"), 2, {},
-      Random(1));
+      *reversi(), load_player(reversi(), "baseline,search=mcts,nodes=30"), 2, {}, Random(1));
   EXPECT_GT(games[0].visits.size(), 60U);
   EXPECT_EQ(records::decode_games(*reversi(), records::encode_games(*reversi(), games)), games);
 }
@@ -94,6 +93,12 @@ TEST(OpeningFile, ReadsXot) {
   const auto path = public_data("xot-openings.txt");
   if (!std::filesystem::exists(path)) GTEST_SKIP() << path << " is absent";
   EXPECT_EQ(records::load_openings(*reversi(), path).openings.size(), 10784U);
+}
+
+TEST(Openings, OfTheEightMoveKindCountOnceForAllTheirImages) {
+  // The second and third are the first one, turned and mirrored.
+  const char* lines = "f5d6c3d3c4f4f6f3\nc4e3f6e6f5c5c3c6\ne6f4c3c4d3d6f6c6\nf5f6e6f4e3c5c4e7\n";
+  EXPECT_EQ(records::parse_openings(*reversi(), lines, "book").openings.size(), 2U);
 }
 
 TEST(OpeningGenerator, IsOneStreamWithoutRepeatsHoweverItIsTaken) {

@@ -7,9 +7,10 @@
 
 #include "engine/core/instruction_sets.h"
 #include "engine/games.h"
-#include "engine/network/head.h"
 #include "io/error.h"
 #include "io/files.h"
+#include "networks/dense.h"
+#include "protocols/roster.h"
 
 namespace flipstone::test {
 
@@ -56,6 +57,10 @@ const std::shared_ptr<const Game>& reversi() {
   return game;
 }
 
+players::Entrant load_player(const std::shared_ptr<const Game>& game, std::string_view text) {
+  return protocols::Roster().load(game, players::parse_spec(text));
+}
+
 std::vector<std::unique_ptr<Board>> random_positions(const Game& game, int count, uint64_t seed) {
   std::vector<std::unique_ptr<Board>> boards;
   Random random(seed);
@@ -73,6 +78,12 @@ std::vector<Cell> cells_of(const Game& game, const Board& board) {
   std::vector<Cell> cells(game.cell_count());
   board.write_cells(cells);
   return cells;
+}
+
+network::InputBuffer inputs_of(const Game& game, std::span<const std::unique_ptr<Board>> boards) {
+  network::InputBuffer positions(game.cell_count());
+  for (const auto& board : boards) positions.add(*board);
+  return positions;
 }
 
 int64_t empty_squares(const Board& board) {
@@ -98,21 +109,23 @@ network::Model random_flat_model(const Game& game, const std::vector<int>& hidde
   return model;
 }
 
-network::Model random_pattern_model(int64_t channels, int64_t neurons, uint64_t seed) {
-  network::Model model{reversi()->variant(), "patterns"};
+network::Model random_model(const Game& game, const network::Shape& shape, uint64_t seed) {
   Random random(seed);
-  const auto fill = [&](const char* name, const std::vector<int64_t>& shape, double bound) {
-    network::Tensor& tensor = model.tensors[name] = {shape, {}};
-    tensor.values.resize(std::reduce(shape.begin(), shape.end(), int64_t{1}, std::multiplies()));
-    for (float& value : tensor.values) value = static_cast<float>((2 * random.unit() - 1) * bound);
-  };
-  const int64_t heads = reversi()->pattern_features()->head_count;
-  fill("embedding.weight", {reversi()->pattern_features()->row_count, channels}, 0.2);
-  fill("heads.hidden.weight", {heads, neurons, channels}, 2 / std::sqrt(channels));
-  fill("heads.hidden.bias", {heads, neurons}, 0.2);
-  fill("heads.output.weight", {heads, neurons}, 1 / std::sqrt(neurons));
-  fill("heads.output.bias", {heads}, 0.2);
+  network::Model model = network::initial_model(game, shape, random.child(0));
+  for (auto& tensor : model.tensors) {
+    for (float& value : tensor.second.values)
+      value += static_cast<float>((random.unit() - 0.5) / 5);
+  }
   return model;
+}
+
+std::vector<std::pair<std::string, std::string>> every_architecture() {
+  std::vector<std::pair<std::string, std::string>> pairs;
+  for (const std::string& game : game_names()) {
+    for (const std::string& name : network::architecture_names(*make_game({game, 0, ""})))
+      pairs.emplace_back(game, name);
+  }
+  return pairs;
 }
 
 void on_every_instruction_set(const std::function<void()>& check) {

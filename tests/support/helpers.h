@@ -9,7 +9,9 @@
 #include <vector>
 
 #include "engine/core/game.h"
-#include "engine/network/model.h"
+#include "networks/architecture.h"
+#include "networks/inputs.h"
+#include "players/entrant.h"
 
 namespace flipstone::test {
 
@@ -45,19 +47,25 @@ class TemporaryFolder {
 
 const std::shared_ptr<const Game>& reversi();
 
+players::Entrant load_player(const std::shared_ptr<const Game>& game, std::string_view text);
+
 /// Every position of `count` random games, the finished ones included.
 std::vector<std::unique_ptr<Board>> random_positions(const Game& game, int count, uint64_t seed);
 
 std::vector<Cell> cells_of(const Game& game, const Board& board);
 
+network::InputBuffer inputs_of(const Game& game, std::span<const std::unique_ptr<Board>> boards);
 /// How many squares of a Reversi board are empty.
 int64_t empty_squares(const Board& board);
 
 /// A flat network whose weights and biases are all random, and about as large as trained ones.
 network::Model random_flat_model(const Game& game, const std::vector<int>& hidden, uint64_t seed);
 
-/// The same for a Reversi pattern network.
-network::Model random_pattern_model(int64_t channels, int64_t neurons, uint64_t seed);
+/// The first weights of any architecture, with noise on each, so that none is zero.
+network::Model random_model(const Game& game, const network::Shape& shape, uint64_t seed);
+
+/// Every pair of a game and an architecture that plays it.
+std::vector<std::pair<std::string, std::string>> every_architecture();
 
 /// Runs `check` once with each instruction set that this machine has.
 void on_every_instruction_set(const std::function<void()>& check);

@@ -14,7 +14,7 @@ namespace flipstone::test {
 namespace {
 
 using records::Choice;
-using Module = std::shared_ptr<train::Network>;
+using Module = std::shared_ptr<train::Module>;
 
 constexpr double kTemperature = 0.5;
 
@@ -25,17 +25,16 @@ Module module_of(const network::Model& model) {
 }
 
 /// The policy over values, worked out move by move.
-std::map<Move, double> policy_of(train::Network& network, const Board& board) {
+std::map<Move, double> policy_of(train::Module& network, const Board& board) {
   std::map<Move, double> chances;
   double sum = 0;
   for (const Move move : board.legal_moves()) {
     const auto next = board.clone();
     next->play(move);
     if (next->is_legal(kPass)) next->play(kPass);
-    const std::vector<Cell> cells = cells_of(*reversi(), *next);
-    const double value =
-        next->over() ? std::clamp(next->margin(), -1, 1)
-                     : network.forward(train::view<Cell>(cells).unsqueeze(0)).values.item<double>();
+    const network::InputBuffer position = inputs_of(*reversi(), {&next, 1});
+    const double value = next->over() ? std::clamp(next->margin(), -1, 1)
+                                      : network.forward(position.inputs()).values.item<double>();
     sum += chances[move] =
         std::exp((next->to_move() == board.to_move() ? value : -value) / kTemperature);
   }
@@ -49,7 +48,7 @@ struct Line {
 };
 
 /// Every way that the game can go on, when each side draws its moves from its own network.
-void enumerate(records::LiveGame& live, train::Network& black, train::Network& white, double chance,
+void enumerate(records::LiveGame& live, train::Module& black, train::Module& white, double chance,
                std::vector<Line>& lines) {
   if (live.board().over()) lines.push_back({live.record(), chance});
   const size_t length = live.record().plies.size();
@@ -61,8 +60,7 @@ void enumerate(records::LiveGame& live, train::Network& black, train::Network& w
   }
 }
 
-std::vector<Line> lines_from(const std::string& board, train::Network& black,
-                             train::Network& white) {
+std::vector<Line> lines_from(const std::string& board, train::Module& black, train::Module& white) {
   records::LiveGame live(*reversi(), {board});
   std::vector<Line> lines;
   enumerate(live, black, white, 1, lines);
@@ -70,7 +68,7 @@ std::vector<Line> lines_from(const std::string& board, train::Network& black,
 }
 
 /// An ending of four empty squares in which some line has a pass.
-std::string small_game(train::Network& network) {
+std::string small_game(train::Module& network) {
   for (const auto& board : random_positions(*reversi(), 100, 1)) {
     if (empty_squares(*board) != 4) continue;
     const std::string text = board_text(*reversi(), *board);
@@ -164,7 +162,7 @@ TEST(PolicyGradient, IsTheExactGradientOfAGameSmallEnoughToEnumerate) {
   }
 
   // The truth: black gains by raising black's expected outcome, and white by lowering it.
-  const auto outcome = [&](train::Network& black, train::Network& white) {
+  const auto outcome = [&](train::Module& black, train::Module& white) {
     double sum = 0;
     for (const Line& line : lines_from(board, black, white))
       sum += line.chance * std::tanh(line.record.margin / 24.0);
@@ -218,9 +216,8 @@ TEST(PolicyGradient, ARewardedMoveBecomesLikelierForEitherColourAndAcrossAPass) 
 
 TEST(PolicyGradient, MovesChosenBySearchOrByChanceNeverEnterIt) {
   const network::Model model = random_flat_model(*reversi(), {6}, 1);
-  auto games =
-      selfplay::play_games(*reversi(), players::load_entrant(reversi(), "baseline,depth=1,exact=6"),
-                           10, {2, 4, 1, 0.3}, Random(1));
+  auto games = selfplay::play_games(*reversi(), load_player(reversi(), "baseline,depth=1,exact=6"),
+                                    10, {2, 4, 1, 0.3}, Random(1));
   const auto decisions = [&] {
     return train::find_decisions(*reversi(), games, *module_of(model), settings_of(1, 0));
   };
@@ -251,7 +248,7 @@ TEST(SampledPlay, RecordsTheProbabilityThatTheFloatNetworkGives) {
   EXPECT_NEAR(drawn / expected, 1, 0.06);
 }
 
-TEST(PooledModule, HasThePolicyOfTheIntegerNetworkAndTheGradientOfFiniteDifferences) {
+TEST(LinesModule, HasThePolicyOfTheIntegerNetworkAndTheGradientOfFiniteDifferences) {
   const auto game = make_game({"gomoku", 9, ""});
   const network::Model model = network::load_model(source_path("models/gomoku.safetensors"));
   const Module network = train::make_module(*game, model);
@@ -260,10 +257,9 @@ TEST(PooledModule, HasThePolicyOfTheIntegerNetworkAndTheGradientOfFiniteDifferen
   settings.policy_gradient.source = search::PolicySource::kHead;
   const auto decisions = train::find_decisions(*game, games, *network, settings);
 
-  std::vector<Cell> cells;
-  for (const train::Decision& decision : decisions)
-    std::ranges::copy(cells_of(*game, *decision.board), std::back_inserter(cells));
-  const torch::Tensor boards = train::view<Cell>(cells).view({-1, 81});
+  network::InputBuffer positions(81);
+  for (const train::Decision& decision : decisions) positions.add(*decision.board);
+  const network::Inputs boards = positions.inputs();
   const torch::Tensor chances = network->forward(boards).log_policy(boards, kTemperature).exp();
   int64_t index = 0;
   for (const records::GameRecord& record : games) {

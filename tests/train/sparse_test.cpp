@@ -6,30 +6,24 @@
 namespace flipstone::test {
 namespace {
 
-torch::Tensor batch_of(const Game& game) {
-  std::vector<Cell> cells;
-  for (const auto& board : random_positions(game, 3, 1))
-    std::ranges::copy(cells_of(game, *board), std::back_inserter(cells));
-  return train::view<Cell>(cells).view({-1, static_cast<int64_t>(game.cell_count())}).clone();
-}
-
-void descend(train::Network& network, const torch::Tensor& boards) {
-  const train::Network::Output output = network.forward(boards);
+void descend(train::Module& network, const Game& game) {
+  const network::InputBuffer boards = inputs_of(game, random_positions(game, 3, 1));
+  const train::Module::Output output = network.forward(boards.inputs());
   torch::Tensor loss = (output.values - 0.3).square().mean();
-  if (network.has_policy()) loss = loss + output.logits.square().mean() / 100;
+  if (output.logits.defined()) loss = loss + output.logits.square().mean() / 100;
   loss.backward();
 }
 
 TEST(FusedOperations, HaveTheGradientsOfLibTorchsOwn) {
   for (const network::Model& model :
-       {random_pattern_model(32, 16, 1),
+       {random_model(*reversi(), {"patterns", {32, 16}}, 1),
         network::load_model(source_path("models/gomoku.safetensors"))}) {
     const auto game = make_game(model.variant);
     const auto fused = train::make_module(*game, model);
     const auto plain = train::make_module(*game, model);
     plain->avoid_fused_operations();
-    descend(*fused, batch_of(*game));
-    descend(*plain, batch_of(*game));
+    descend(*fused, *game);
+    descend(*plain, *game);
     for (const auto& item : fused->named_parameters()) {
       const torch::Tensor expected = plain->named_parameters()[item.key()].grad().to_dense();
       EXPECT_LT(

@@ -24,21 +24,21 @@ auto near(double value) { return Optional(FloatNear(static_cast<float>(value), 1
 
 train::ReplayWindow baseline_games(size_t count) {
   train::ReplayWindow window(count, 0.1);
-  window.add(selfplay::play_games(*reversi(), players::load_entrant(reversi(), "baseline,depth=1"),
-                                  count, {}, Random(1)));
+  window.add(selfplay::play_games(*reversi(), load_player(reversi(), "baseline,depth=1"), count, {},
+                                  Random(1)));
   return window;
 }
 
 void expect_integers_match_floats(const network::Model& model) {
   const auto game = make_game(model.variant);
   const auto floats = train::make_trainer(*game, model);
-  search::Searcher integers(game->evaluator(model), {});
+  search::Engine integers(network::make_evaluator(*game, model), {});
   double worst = 0;
   double sum = 0;
   const auto boards = random_positions(*game, 40, 1);
-  for (const auto& board : boards) {
-    const double error =
-        std::abs(integers.evaluate(*board).value - floats->values(cells_of(*game, *board))[0]);
+  const std::vector<float> values = floats->values(inputs_of(*game, boards).inputs());
+  for (size_t i = 0; i < boards.size(); ++i) {
+    const double error = std::abs(integers.evaluate(*boards[i]).value - values[i]);
     worst = std::max(worst, error);
     sum += error;
   }
@@ -59,9 +59,9 @@ TEST(IntegerNetwork, MatchesLibTorchInEveryShape) {
        {std::vector{128}, {7}, {1024}, {256, 32}, {32, 32, 32, 32}}) {
     expect_integers_match_floats(random_flat_model(*reversi(), hidden, 1));
   }
-  expect_integers_match_floats(random_pattern_model(16, 16, 3));
-  expect_integers_match_floats(random_pattern_model(32, 16, 1));
-  expect_integers_match_floats(random_pattern_model(48, 32, 2));
+  expect_integers_match_floats(random_model(*reversi(), {"patterns", {16, 16}}, 3));
+  expect_integers_match_floats(random_model(*reversi(), {"patterns", {32, 16}}, 1));
+  expect_integers_match_floats(random_model(*reversi(), {"patterns", {48, 32}}, 2));
 }
 
 TEST(IntegerNetwork, MatchesLibTorchForEveryShippedModel) {
@@ -115,8 +115,8 @@ TEST(Samples, ShowAPositionInEverySymmetryUnlessToldNotTo) {
     const train::Samples samples =
         train::draw_samples(*reversi(), games, 200, settings, false, Random(1));
     std::set<std::vector<Cell>> boards;
-    for (auto at = samples.boards.begin(); at != samples.boards.end(); at += 64)
-      boards.emplace(at, at + 64);
+    const auto cells = samples.positions.inputs().cells;
+    for (auto at = cells.begin(); at != cells.end(); at += 64) boards.emplace(at, at + 64);
     return boards.size();
   };
   EXPECT_EQ(distinct(true), 8U);
@@ -126,21 +126,22 @@ TEST(Samples, ShowAPositionInEverySymmetryUnlessToldNotTo) {
 TEST(Samples, TeachThePolicyTheVisitsOfMctsTurnedWithTheBoard) {
   const auto game = make_game({"gomoku", 9, ""});
   const auto played = selfplay::play_games(
-      *game, players::load_entrant(game, "baseline,search=mcts,nodes=60"), 3, {}, Random(1));
+      *game, load_player(game, "baseline,search=mcts,nodes=60"), 3, {}, Random(1));
   const train::Samples samples =
       train::draw_samples(*game, {played.begin(), played.end()}, 300, {}, true, Random(1));
-  int spread = 0;
+  int shared_out = 0;
   for (size_t i = 0; i < samples.size(); ++i) {
     double sum = 0;
     for (size_t slot = i * train::Samples::kPolicySlots;
          slot < (i + 1) * train::Samples::kPolicySlots; ++slot) {
       sum += samples.shares[slot];
-      ASSERT_TRUE(samples.shares[slot] == 0 || samples.boards[81 * i + samples.moves[slot]] == 0);
+      ASSERT_TRUE(samples.shares[slot] == 0 ||
+                  samples.positions.inputs().legal[81 * i + samples.moves[slot]] == 1);
     }
     ASSERT_NEAR(sum, std::round(sum), 1e-3);
-    spread += samples.shares[i * train::Samples::kPolicySlots + 1] > 0 ? 1 : 0;
+    shared_out += samples.shares[i * train::Samples::kPolicySlots + 1] > 0 ? 1 : 0;
   }
-  EXPECT_GT(spread, 50);
+  EXPECT_GT(shared_out, 50);
 }
 
 TEST(ReplayWindow, KeepsTheNewestGamesAndNeverTrainsOnTheHeldOut) {

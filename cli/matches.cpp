@@ -1,0 +1,72 @@
+#include "cli/matches.h"
+
+#include <algorithm>
+
+#include "arena/runner.h"
+#include "arena/summary.h"
+#include "cli/progress.h"
+#include "cluster/tasks.h"
+#include "report/match_report.h"
+
+namespace flipstone::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+class MatchProgress final : public arena::Runner::Listener {
+ public:
+  explicit MatchProgress(size_t matches) : matches_(matches) {}
+
+  void on_note(const std::string& note) override { bar_.print(note); }
+  void on_pair(size_t index, int64_t pairs, const arena::MatchResult& so_far) override {
+    if (!bar_.due()) return;
+    const int64_t done = arena::pair_count(so_far.pentanomial);
+    const std::string label = matches_ > 1 ? fmt::format("match {}/{}  ", index + 1, matches_) : "";
+    bar_.show(done, pairs,
+              fmt::format("{}pair {}/{}  {}  {}", label, done, pairs,
+                          arena::score_text(so_far.pentanomial), arena::test_text(so_far)));
+  }
+
+ private:
+  size_t matches_;
+  ProgressBar bar_;
+};
+
+}  // namespace
+
+std::vector<Option> with_match_options(std::vector<Option> options) {
+  options.insert(
+      options.end(),
+      {{"--openings", "FILE", "One opening a line (default: generated, balanced ones)"},
+       {"--seed", "N", "Chooses the openings and any random moves (default: 1)"},
+       {"--games-out", "FILE", "Write the games: as GGF or .psq by its ending, else as move lists"},
+       {"--out", "DIR", "Keep each match's pairs here, to resume or extend it"},
+       {"--report", "FILE", "Write a page of the results (default: report.html in --out)"},
+       threads_option(),
+       json_option()});
+  return with_game_options(options);
+}
+
+std::vector<arena::SuiteEntry> play_matches(const Arguments& arguments,
+                                            std::span<const arena::MatchPlan> plans) {
+  arena::Runner::Options options{arguments.text("--out"), arguments.text("--games-out")};
+  if (cluster::Coordinator* ranks = arguments.ranks)
+    options.remote = [ranks](const arena::Match& match) {
+      return cluster::remote_workers(match, *ranks);
+    };
+  std::vector<arena::SuiteEntry> entries;
+  with_threads(arguments, 0, [&] {
+    MatchProgress progress(plans.size());
+    entries = arena::Runner(options, progress).play(plans);
+  });
+  return entries;
+}
+
+void write_report(const Arguments& arguments, std::span<const arena::SuiteEntry> entries,
+                  const std::vector<std::vector<std::string>>& standings) {
+  if (!arguments.has("--report") && !arguments.has("--out")) return;
+  io::write_file(arguments.text("--report", fs::path(arguments.text("--out")) / "report.html"),
+                 report::match_report(entries, standings));
+}
+
+}  // namespace flipstone::cli

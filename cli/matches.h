@@ -1,0 +1,25 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <span>
+
+#include "arena/suite.h"
+#include "arena/suite_summary.h"
+#include "cli/command.h"
+
+namespace flipstone::cli {
+
+/// `options`, and those that play_matches reads.
+std::vector<Option> with_match_options(std::vector<Option> options);
+
+/// Plays the matches in turn, with progress on stderr. It writes --games-out, and resumes from the
+/// journals in --out or beside --games-out.
+std::vector<arena::SuiteEntry> play_matches(const Arguments& arguments,
+                                            std::span<const arena::MatchPlan> plans);
+
+/// Writes the page to --report, or else into --out.
+void write_report(const Arguments& arguments, std::span<const arena::SuiteEntry> entries,
+                  const std::vector<std::vector<std::string>>& standings = {});
+
+}  // namespace flipstone::cli

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+
+#include "arena/match.h"
+#include "cluster/coordinator.h"
+#include "selfplay/selfplay.h"
+
+namespace flipstone::cluster {
+
+/// All that a batch of self-play games depends on.
+struct SelfplayOrder {
+  network::Model model{};
+  search::Options options{};
+  double blend = 0;
+  /// With a temperature above 0, moves are drawn from the policy and not searched.
+  search::PolicySource source = search::PolicySource::kValues;
+  double temperature = 0;
+  selfplay::Exploration exploration{};
+  Random seed{0};
+  size_t count = 0;
+};
+
+/// Self-play games that other ranks, if there are any, start on at once.
+class PendingGames {
+ public:
+  PendingGames(const Game& game, SelfplayOrder order, Coordinator* ranks);
+
+  /// Plays those that are left, on the caller's TBB arena. Any thread may call `on_game`.
+  std::vector<records::GameRecord> finish(const std::function<void()>& on_game);
+
+ private:
+  const Game& game_;
+  SelfplayOrder order_;
+  Coordinator* ranks_;
+  Coordinator::Ticket ticket_;
+};
+
+/// Has all ranks play the match's pairs. Its players must come from a protocols::Roster.
+arena::RemoteWorkers remote_workers(const arena::Match& match, Coordinator& ranks);
+
+/// For the other ranks: the worker for a task of either kind. It reads no file.
+Worker make_worker(std::string_view task);
+
+}  // namespace flipstone::cluster

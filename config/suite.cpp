@@ -1,0 +1,150 @@
+#include "config/suite.h"
+#include <fmt/ranges.h>
+
+#include <map>
+
+#include "config/schema.h"
+#include "engine/games.h"
+#include "protocols/roster.h"
+
+namespace flipstone::config {
+namespace {
+
+constexpr size_t kMaxMatches = 1000;
+constexpr int64_t kUsualPairs = 200;
+constexpr int64_t kUsualPairsOfATest = 20'000;
+
+struct MatchConfig {
+  std::string name;
+  Variant variant;
+  std::string candidate;
+  std::string opponent = "baseline";
+  int64_t pairs = 0;
+  std::string openings;
+  uint64_t seed = 1;
+  arena::StrengthTest test;
+  double alpha = arena::Sprt().alpha;
+  double beta = arena::Sprt().beta;
+};
+
+Schema declare(MatchConfig& config) {
+  Schema keys;
+  keys.text("name", config.name, "text", "The match's name in reports.");
+  keys.word("game", config.variant.game, game_names(), "The game, unless a model names it.");
+  keys.number("size", config.variant.size, 0, 26, "The side of the board.");
+  keys.text("rule", config.variant.rule, "one of the game's rules", "The rule.");
+  keys.text("candidate", config.candidate, "a player", "The player whose score is reported.");
+  keys.text("opponent", config.opponent, "a player", "Its opponent; `baseline` if left out.");
+  keys.number("pairs", config.pairs, 1, 10'000'000,
+              "The openings to play: 200, or under an SPRT at most 20,000.");
+  keys.text("openings", config.openings, "a file", "One opening a line; generated if left out.");
+  keys.number("seed", config.seed, 0, UINT64_MAX, "Chooses the openings and any random moves.");
+  keys.interval(
+      "sprt", [&](double elo0, double elo1) { config.test = {arena::Sprt{elo0, elo1}}; }, {},
+      "Pass if the candidate leads by the second Elo, and fail if only by the first.");
+  keys.number("alpha", config.alpha, 1e-6, 0.49,
+              "The SPRT's chance of a false pass; 0.05 if left out.");
+  keys.number("beta", config.beta, 1e-6, 0.49, "Its chance of a false failure; 0.05 if left out.");
+  keys.scalar("min_score", "In place of an SPRT: fail below this score.",
+              io::describe_range(0.0, 1.0),
+              [&](const std::string& text) {
+                config.test = {.min_score = io::parse_number(text, 0.0, 1.0)};
+              },
+              {});
+  return keys;
+}
+
+class Planner {
+ public:
+  explicit Planner(arena::Suite& suite) : suite_(suite) {}
+
+  /// Each of `layers` replaces what the earlier ones set.
+  void add(std::initializer_list<const std::vector<Setting>*> layers, const std::string& place) {
+    MatchConfig config;
+    const Schema keys = declare(config);
+    std::map<std::string, std::string> places;
+    for (const std::vector<Setting>* layer : layers) {
+      for (const Setting& setting : *layer) keys.apply(setting);
+      for (const Setting& setting : *layer) places[setting.key] = setting.place;
+      if (const std::string both = place_of(*layer, {"min_score"}, "");
+          !both.empty() && !place_of(*layer, {"sprt"}, "").empty())
+        throw Error("{}: a match has either sprt or min_score, not both", both);
+    }
+    if (config.candidate.empty()) throw Error("{}: a candidate is needed", place);
+    const auto at_key = [&](const std::string& key, const auto& action) {
+      return at_place(places.contains(key) ? places[key] : place, action);
+    };
+
+    const auto read_player = [&](const char* key, const std::string& text) {
+      return at_key(key, [&] {
+        players::Spec spec = players::parse_spec(text);
+        roster_.complete(config.variant, spec);
+        return spec;
+      });
+    };
+    const players::Spec candidate = read_player("candidate", config.candidate);
+    const players::Spec opponent = read_player("opponent", config.opponent);
+    if (config.variant.game.empty())
+      throw Error("{}: --game is needed, or the key \"game\": {}", place,
+                  fmt::join(game_names(), " or "));
+    const auto game = at_key(places.contains("size") ? "size" : "rule",
+                             [&] { return make_game(config.variant); });
+
+    arena::MatchPlan plan{config.name,
+                          {game, at_key("candidate", [&] { return roster_.load(game, candidate); }),
+                           at_key("opponent", [&] { return roster_.load(game, opponent); })}};
+    arena::Match& match = plan.match;
+    if (plan.name.empty()) plan.name = match.candidate.name + " against " + match.opponent.name;
+    match.test = config.test;
+    if (match.test.sprt) {
+      match.test.sprt->alpha = config.alpha;
+      match.test.sprt->beta = config.beta;
+    }
+    match.pairs =
+        config.pairs > 0 ? config.pairs : (match.test.sprt ? kUsualPairsOfATest : kUsualPairs);
+    plan.reseed(config.seed);
+    if (!config.openings.empty())
+      plan.openings = at_key("openings", [&] { return openings(*game, config.openings); });
+    suite_.matches.push_back(std::move(plan));
+  }
+
+ private:
+  using Openings = std::shared_ptr<const std::vector<records::Opening>>;
+
+  Openings openings(const Game& game, const std::string& path) {
+    Openings& loaded = files_[game.variant().describe() + path];
+    if (loaded) return loaded;
+    records::OpeningFile file = records::load_openings(game, path);
+    suite_.notes.insert(suite_.notes.end(), file.notes.begin(), file.notes.end());
+    return loaded = std::make_shared<std::vector<records::Opening>>(std::move(file.openings));
+  }
+
+  arena::Suite& suite_;
+  protocols::Roster roster_;
+  std::map<std::string, Openings> files_;
+};
+
+}  // namespace
+
+arena::Suite make_suite(const std::vector<Setting>& settings, const std::vector<Setting>& overrides,
+                        const std::string& name) {
+  const Sections sections = split_sections(settings, "matches", kMaxMatches);
+  arena::Suite suite;
+  suite.is_list = !sections.items.empty();
+  Planner planner(suite);
+  for (const std::vector<Setting>& own : sections.items)
+    planner.add({&sections.rest, &own, &overrides}, own.front().place);
+  if (!suite.is_list) planner.add({&sections.rest, &overrides}, name);
+  return suite;
+}
+
+std::string suite_reference() {
+  MatchConfig config;
+  const Schema keys = declare(config);
+  std::string table = "| Key | Meaning | Values |\n|---|---|---|\n";
+  for (const Schema::Key& key : keys.keys())
+    table += fmt::format("| `{}` | {} | {} |\n", key.name, key.help, key.range);
+  return table;
+}
+
+}  // namespace flipstone::config

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <vector>
+
+#include "engine/core/board.h"
+#include "engine/search/score.h"
+
+namespace flipstone::search {
+
+/// Solves the end of a game exactly. Its scores are final margins for the root's side to move.
+class Solver {
+ public:
+  virtual ~Solver() = default;
+  /// Forgets whatever earlier positions taught it.
+  virtual void clear() = 0;
+  /// Returns the number of empty cells.
+  virtual int set_root(const Board& board) = 0;
+  /// The most empty cells that cost about as much to solve as a search of this depth.
+  virtual int reach(int depth) const = 0;
+  /// The depth of a search that is worth its cost in ordering the root's moves.
+  virtual int ordering_depth() const = 0;
+  /// The margin, or a bound on it outside (alpha, beta). `expected` is the move's raw score.
+  virtual int solve_move(Move move, int expected, int alpha, int beta) = 0;
+  /// Perfect play to the end after `move`, whose exact score is `margin`.
+  virtual std::vector<Move> line_after(Move move, int margin) = 0;
+  virtual Score describe(int margin) const = 0;
+};
+
+}  // namespace flipstone::search

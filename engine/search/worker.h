@@ -1,0 +1,57 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "engine/search/budget.h"
+#include "engine/search/cursor.h"
+#include "engine/search/options.h"
+#include "engine/search/solver.h"
+#include "engine/search/table.h"
+
+namespace flipstone::search {
+
+/// What an engine shares with its workers.
+struct Shared {
+  Options options;
+  Table table{};
+  StopSignal stop{};
+};
+
+/// One thread's search below the root, with its own stack, killers and counters. It is compiled
+/// for one game, one evaluator and one instruction set, and nothing inside it is virtual.
+class Worker {
+ public:
+  explicit Worker(const Shared& shared) : budget(shared.stop) {}
+  virtual ~Worker() = default;
+
+  /// Forgets whatever earlier searches taught it.
+  virtual void clear() = 0;
+  virtual void set_root(const Board& board) = 0;
+  /// The root's moves that are worth a search, the likely best first.
+  virtual void root_moves(std::vector<Move>& moves) = 0;
+  /// The raw score of a root move, or a bound on it outside (alpha, beta). `rank` is the move's
+  /// place in the order; a later move is expected to fail low, and may be searched less deeply.
+  virtual int search_move(Move move, int rank, int depth, int alpha, int beta) = 0;
+  /// Adds the line that the last search_move expects after its move.
+  virtual void append_line(std::vector<Move>& line) const = 0;
+  /// Whether no search deeper than `depth` could change this score of the root.
+  virtual bool is_final(int score, int depth) const = 0;
+  /// The evaluator's raw score for the root, with no search.
+  virtual int evaluate() = 0;
+  virtual Score describe(int score) const = 0;
+  virtual Cursor& cursor() = 0;
+
+  Budget budget;
+};
+
+/// A baseline or a network, ready to be searched with. Threads may share one.
+struct Evaluator {
+  /// Picks the instruction set.
+  std::function<std::unique_ptr<Worker>(Shared&)> make_worker;
+  /// Unset for a game that has no solver. The solver may move the worker to other positions.
+  std::function<std::unique_ptr<Solver>(Shared&, Worker&)> make_solver{};
+};
+
+}  // namespace flipstone::search

@@ -1,0 +1,73 @@
+#include "networks/architecture.h"
+
+#include "engine/games.h"
+#include "engine/search/worker.h"
+#include "io/text.h"
+
+namespace flipstone::network {
+
+// NOLINTNEXTLINE(bugprone-macro-parentheses)
+#define FLIPSTONE_ARCHITECTURE(name) \
+  namespace name {                   \
+  Architecture architecture();       \
+  }
+#include "architectures.inc"
+#undef FLIPSTONE_ARCHITECTURE
+
+namespace {
+
+const std::vector<Architecture>& registry() {
+  static const std::vector<Architecture> all = {
+#define FLIPSTONE_ARCHITECTURE(name) name::architecture(),
+#include "architectures.inc"
+#undef FLIPSTONE_ARCHITECTURE
+  };
+  return all;
+}
+
+}  // namespace
+
+std::vector<std::string> architecture_names(const Game& game) {
+  std::vector<std::string> names;
+  for (const Architecture& each : registry()) {
+    if (std::ranges::count(each.games, game.variant().game) > 0) names.push_back(each.name);
+  }
+  return names;
+}
+
+const Architecture& find_architecture(const Game& game, const std::string& name) {
+  const std::vector<std::string> names = architecture_names(game);
+  const size_t index = at_place("architecture", [&] { return io::parse_choice(name, names); });
+  return *std::ranges::find(registry(), names[index], &Architecture::name);
+}
+
+Model initial_model(const Game& game, const Shape& shape, Random random) {
+  return {game.variant(),
+          shape.architecture,
+          {},
+          find_architecture(game, shape.architecture).initial_tensors(game, shape.hidden, random)};
+}
+
+std::shared_ptr<const search::Evaluator> make_evaluator(const Game& game, const Model& model,
+                                                        double blend) {
+  if (model.variant.game != game.variant().game)
+    throw Error("is a network for {}, not for {}", model.variant.describe(),
+                game.variant().describe());
+  if (blend > 0 && !game.defaults().blends) throw Error("blend needs a reversi network");
+  return std::make_shared<search::Evaluator>(
+      find_architecture(game, model.architecture).evaluator(game, model, blend));
+}
+
+void identify(Model& model) {
+  if (!model.architecture.empty()) return;
+  for (const Architecture& each : registry()) {
+    const int size = each.recognise(model);
+    if (size == 0) continue;
+    model.variant = game_of_size(size)->variant();
+    model.architecture = each.name;
+    return;
+  }
+  throw Error("has no flipstone metadata, and its tensors are those of no architecture");
+}
+
+}  // namespace flipstone::network

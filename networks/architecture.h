@@ -1,0 +1,56 @@
+#pragma once
+
+#include "engine/core/game.h"
+#include "networks/model.h"
+
+namespace flipstone::network {
+
+/// Of the hidden layers, in order.
+using Widths = std::vector<int>;
+
+/// All that the program knows of one kind of network. Its folder defines `architecture()` in the
+/// namespace of its name, and beside that `make_module()` and `onnx_logit()`.
+struct Architecture {
+  std::string name;
+  std::vector<std::string> games;
+  Widths usual_widths;
+  bool has_policy = false;
+  /// Whether every turn and mirror image of a board has the same value.
+  bool symmetric = false;
+
+  /// Throws if it cannot have these widths.
+  void (*check_widths)(const Widths& widths);
+  /// Of a model that evaluator() takes.
+  Widths (*widths_of)(const Model& model);
+  /// The side of the board that a file without metadata is for, if its tensors are of this kind;
+  /// else 0.
+  int (*recognise)(const Model& model);
+  /// Small random weights, the same on every machine.
+  Tensors (*initial_tensors)(const Game& game, const Widths& widths, Random& random);
+  /// The integer form. `blend` is the baseline's share. Throws if the tensors do not fit.
+  search::Evaluator (*evaluator)(const Game& game, const Model& model, double blend);
+  /// The numbers that the fit keeps for each position of a batch, for the estimate of its memory.
+  size_t (*activations)(const Game& game, const Widths& widths);
+};
+
+struct Shape {
+  std::string architecture;
+  Widths hidden;
+};
+
+/// Those that play the game, the usual one first.
+std::vector<std::string> architecture_names(const Game& game);
+/// Throws unless there is one of that name, and it plays the game.
+const Architecture& find_architecture(const Game& game, const std::string& name);
+
+Model initial_model(const Game& game, const Shape& shape, Random random);
+
+/// Throws if the model does not fit the game.
+std::shared_ptr<const search::Evaluator> make_evaluator(const Game& game, const Model& model,
+                                                        double blend = 0);
+
+/// Fills in the game and the architecture of a model whose file named neither. Throws if its
+/// tensors do not tell.
+void identify(Model& model);
+
+}  // namespace flipstone::network

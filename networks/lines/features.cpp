@@ -1,0 +1,81 @@
+#include "networks/lines/features.h"
+
+#include <bit>
+
+#include "engine/gomoku/threats.h"
+
+namespace flipstone::network::lines {
+namespace {
+
+/// The low bit of each cell that holds a stone.
+constexpr uint64_t stones_of(uint64_t word) { return (word ^ word >> 1) & 0x5555555555555555; }
+
+}  // namespace
+
+std::vector<int> LineFeatures::opposite_rows() {
+  std::vector<int> rows(row_count(), kUnusedRow);
+  for (uint64_t nine = 0; nine < 1U << 18; ++nine) {
+    const uint64_t window = nine << 2;
+    if (centre_of(window) == Lines::kWall) continue;
+    const uint32_t own = row(window);
+    const uint32_t other = row(window ^ stones_of(window) * 3);
+    // A stone beyond an edge does not count, so compare rows rather than bits.
+    const bool has_stone =
+        centre_of(window) != Lines::kEmpty || own != row(window & ~(stones_of(window) * 3));
+    if (has_stone) rows[own] = static_cast<int>(other);
+  }
+  return rows;
+}
+
+std::vector<int64_t> LineFeatures::row_classes() {
+  const gomoku::ThreatTables& tables = gomoku::ThreatTables::of(false);
+  std::vector<int64_t> classes(row_count());
+  for (uint64_t nine = 0; nine < 1U << 18; ++nine) {
+    const uint64_t window = nine << 2;
+    if (centre_of(window) == Lines::kWall) continue;
+    const auto shape = [&](size_t side) {
+      return tables.shapes[tables.halves[0][before_centre(window)][side]]
+                          [tables.halves[1][after_centre(window)][side]];
+    };
+    classes[row(window)] = (centre_of(window) * 8 + shape(0)) * 8 + shape(1);
+  }
+  return classes;
+}
+
+Windows LineFeatures::windows() const {
+  Windows windows(size_, {{1, 0}, {0, 1}, {1, 1}, {1, -1}}, -kReach, kReach);
+  for (uint64_t nine = 0; nine < windows.table.size(); ++nine) {
+    if (centre_of(nine << 2) != Lines::kWall)
+      windows.table[nine] = static_cast<int32_t>(row(nine << 2));
+  }
+  return windows;
+}
+
+void LineFeatures::extract(std::span<const Cell> cells, std::vector<Feature>& features) const {
+  // For each line with a stone, its word and its first cell.
+  std::array<uint64_t, Lines::kCount> words{};
+  std::array<int16_t, Lines::kCount> first_cells{};
+  for (int cell = 0; cell < std::ssize(cells); ++cell) {
+    if (cells[cell] == 0) continue;
+    for (size_t direction = 0; direction < 4; ++direction) {
+      const Lines::Place at = empty_.place(cell, direction);
+      words[at.line] |= empty_.word(at.line) | uint64_t{cells[cell] > 0 ? 1U : 2U}
+                                                   << 2 * (at.before + Lines::kReach);
+      first_cells[at.line] = static_cast<int16_t>(cell - at.before * empty_.step(direction));
+    }
+  }
+
+  for (size_t line = 0; line < Lines::kCount; ++line) {
+    const uint64_t word = words[line];
+    uint64_t in_reach = stones_of(word);
+    for (const int shift : {2, 2, 4}) in_reach |= in_reach << shift | in_reach >> shift;
+    const int step = empty_.step(line / (Lines::kCount / 4));
+    for (uint64_t rest = in_reach & ~empty_.word(line); rest != 0; rest &= rest - 1) {
+      const int before = std::countr_zero(rest) / 2 - Lines::kReach;
+      features.push_back({static_cast<uint16_t>(first_cells[line] + before * step),
+                          static_cast<uint16_t>(row(word >> 2 * before))});
+    }
+  }
+}
+
+}  // namespace flipstone::network::lines

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <span>
+
+#include "engine/gomoku/lines.h"
+#include "networks/windows.h"
+
+namespace flipstone::network::lines {
+
+using gomoku::after_centre;
+using gomoku::before_centre;
+using gomoku::cell_of_half;
+using gomoku::centre_of;
+using gomoku::Lines;
+
+/// For each cell and direction, the nine cells around it pick a row that is added to its vector.
+/// A pattern and its mirror image share a row, which makes the network fully symmetric.
+class LineFeatures {
+ public:
+  struct Feature {
+    uint16_t cell;
+    uint16_t row;
+  };
+
+  static constexpr int kUnusedRow = -1;
+  static constexpr int kReach = 4;
+  /// Up to four cells before the edge, each empty, own or other: 1 + 3 + 9 + 27 + 81.
+  static constexpr size_t kHalves = 121;
+
+  explicit LineFeatures(int size) : size_(size), empty_(size) {}
+
+  static size_t row_count() { return kHalves * (kHalves + 1) / 2 * 3; }
+  /// The centre, and the freestyle shape that each side would make there.
+  static size_t class_count() { return size_t{3} * 8 * 8; }
+
+  /// For each row, the row of the same pattern with the sides swapped; kUnusedRow for a pattern
+  /// without stones, which extract() leaves out.
+  static std::vector<int> opposite_rows();
+  /// For each row, its class, counted from 0. A row's embedding is its class's plus a correction
+  /// of its own, so that a rare pattern learns from the common ones that are like it.
+  static std::vector<int64_t> row_classes();
+  /// The row of each of a cell's features, for export.
+  Windows windows() const;
+  /// Appends the features of a board that is seen from the side to move.
+  void extract(std::span<const Cell> cells, std::vector<Feature>& features) const;
+
+  /// The row of a window, with black as the own side.
+  static uint32_t row(uint64_t window) {
+    const auto [low, high] = std::minmax(kHalfNumbers[0][before_centre(window) >> 2],
+                                         kHalfNumbers[1][after_centre(window) & 255]);
+    return (high * (high + 1U) / 2 + low) * 3 + centre_of(window);
+  }
+
+ private:
+  /// [before or after][the four nearest cells].
+  static constexpr auto kHalfNumbers = [] {
+    std::array<std::array<uint8_t, 256>, 2> numbers{};
+    for (unsigned side = 0; side < 2; ++side) {
+      for (unsigned cells = 0; cells < 256; ++cells) {
+        unsigned number = 0;
+        for (int distance = 1; distance <= kReach; ++distance) {
+          const unsigned cell = cell_of_half(side == 0 ? cells << 2 : cells, side == 1, distance);
+          if (cell == Lines::kWall) break;
+          number = 3 * number + cell + 1;
+        }
+        numbers[side][cells] = static_cast<uint8_t>(number);
+      }
+    }
+    return numbers;
+  }();
+
+  int size_;
+  Lines empty_;
+};
+
+}  // namespace flipstone::network::lines

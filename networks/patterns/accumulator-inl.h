@@ -1,0 +1,106 @@
+// Highway includes this header once per instruction set.
+#if defined(FLIPSTONE_PATTERNS_ACCUMULATOR_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef FLIPSTONE_PATTERNS_ACCUMULATOR_INL_H
+#undef FLIPSTONE_PATTERNS_ACCUMULATOR_INL_H
+#else
+#define FLIPSTONE_PATTERNS_ACCUMULATOR_INL_H
+#endif
+
+#include <hwy/highway.h>
+
+#include "engine/reversi/evaluators-inl.h"
+#include "networks/patterns/features.h"
+#include "networks/patterns/logit-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace flipstone::network::patterns::HWY_NAMESPACE {
+
+using reversi::HWY_NAMESPACE::kMaxPlies;
+using reversi::HWY_NAMESPACE::moves_of;
+
+/// Keeps the index of every pattern along a line of play.
+class PatternAccumulator {
+ public:
+  explicit PatternAccumulator(const PatternNetwork& network) : network_(network) {}
+
+  void reset(Discs discs) {
+    top_ = stack_.data();
+    *top_ = {};
+    for (const Bits side : {discs.other, discs.own}) {
+      for (int16_t& index : top_->offsets) index = static_cast<int16_t>(-index);
+      for (Bits rest = side; rest != 0; rest &= rest - 1) {
+        for (size_t i = 0; i < kWidth; i += kLanes)
+          store(hn::Add(load(top_->offsets, i), load(powers(rest), i)), top_, i);
+      }
+    }
+  }
+
+  HWY_INLINE void push(Move square, Bits flips) {
+    Vector turned[kWidth / kLanes];  // NOLINT(*-avoid-c-arrays)
+    for (Vector& sum : turned) sum = hn::Zero(Tag());
+    // As for a flat network, a few flips are added without asking whether there are that many.
+    do {
+      for (int flip = 0; flip < 4; ++flip, flips &= flips - 1) {
+        for (size_t i = 0; i < kWidth; i += kLanes)
+          turned[i / kLanes] = hn::Sub(turned[i / kLanes], load(powers(flips), i));
+      }
+    } while (flips != 0);
+    for (size_t i = 0; i < kWidth; i += kLanes) {
+      const Vector placed = hn::Add(load(top_->offsets, i), load(kLayout.powers[square], i));
+      store(hn::Sub(hn::Add(turned[i / kLanes], turned[i / kLanes]), placed), top_ + 1, i);
+    }
+    ++top_;
+  }
+
+  void push_pass() {
+    for (size_t i = 0; i < kWidth; i += kLanes) store(hn::Neg(load(top_->offsets, i)), top_ + 1, i);
+    ++top_;
+  }
+
+  HWY_INLINE void pop() { --top_; }
+
+  HWY_INLINE int logit(Discs discs) {
+    const int count = std::popcount(~discs.empty());
+    top_->offsets[kPatternCount] = static_cast<int16_t>(std::popcount(moves_of(discs)));
+    top_->offsets[kPatternCount + 1] =
+        static_cast<int16_t>(std::popcount(moves_of(discs.after_pass())));
+    top_->offsets[kPatternCount + 2] = static_cast<int16_t>(count);
+    const int16_t* offsets = top_->offsets.data();
+    if (network_.neurons == 16 && network_.channels == 16)
+      return pattern_logit<16, 16>(network_, offsets, head_of(count));
+    if (network_.neurons == 16 && network_.channels == 32)
+      return pattern_logit<32, 16>(network_, offsets, head_of(count));
+    return pattern_logit<0, 0>(network_, offsets, head_of(count));
+  }
+
+ private:
+  using Tag = hn::CappedTag<int16_t, 16>;
+  using Vector = hn::Vec<Tag>;
+  static constexpr size_t kLanes = hn::MaxLanes(Tag());
+  static constexpr size_t kWidth = PatternLayout::kWidth;
+
+  /// The counts after the patterns are only set for an evaluation.
+  struct alignas(64) Ply {
+    std::array<int16_t, 64> offsets;
+  };
+
+  static HWY_INLINE const std::array<int16_t, kWidth>& powers(Bits squares) {
+    return kLayout.powers[std::countr_zero(squares)];
+  }
+  template <size_t kSize>
+  static HWY_INLINE Vector load(const std::array<int16_t, kSize>& from, size_t at) {
+    return hn::Load(Tag(), &from[at]);
+  }
+  static HWY_INLINE void store(Vector vector, Ply* to, size_t at) {
+    hn::Store(vector, Tag(), &to->offsets[at]);
+  }
+
+  const PatternNetwork& network_;
+  std::array<Ply, kMaxPlies + 1> stack_{};
+  Ply* top_ = stack_.data();
+};
+
+}  // namespace flipstone::network::patterns::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,163 @@
+#include "protocols/external.h"
+
+#include <algorithm>
+#include <array>
+
+#include "engine/core/notation.h"
+#include "io/text.h"
+#include "protocols/client.h"
+
+namespace flipstone::protocols {
+namespace {
+
+constexpr double kSecondsToStart = 15;
+constexpr double kSecondsPerUntimedMove = 30;
+/// On top of a limit in ms. GTP alone may round that up by nearly one.
+constexpr double kSpareSeconds = 2;
+
+struct Protocol {
+  const char* name;
+  std::unique_ptr<Client> (*connect)(Connection&, const Game&);
+  const char* farewell;
+  bool stderr_speaks;
+  /// Whether it can carry these limits.
+  bool depth;
+  bool nodes;
+};
+
+constexpr std::array kProtocols = {
+    Protocol{"gtp", gtp_client, "quit", false, false, false},
+    Protocol{"nboard", nboard_client, "quit", true, true, false},
+    Protocol{"gomocup", gomocup_client, "END", false, true, true},
+};
+
+const Protocol* protocol_of(const players::Spec& spec) {
+  const std::string source = io::lower_case(spec.source);
+  const auto* found = std::ranges::find_if(kProtocols, [&](const Protocol& protocol) {
+    return source.starts_with(std::string(protocol.name) + ":");
+  });
+  return found == kProtocols.end() ? nullptr : found;
+}
+
+class ExternalPlayer final : public players::Player {
+ public:
+  ExternalPlayer(std::shared_ptr<const Game> game, const Protocol& protocol,
+                 std::vector<std::string> command, players::Spec spec)
+      : game_(std::move(game)),
+        protocol_(protocol),
+        command_(std::move(command)),
+        spec_(std::move(spec)),
+        terms_{spec_.limits, std::nullopt} {}
+
+  ~ExternalPlayer() override {
+    if (client_) connection_->part(protocol_.farewell);
+  }
+
+  void set_clock(const players::Clock& clock) override { terms_.clock = clock; }
+
+  /// A program that has failed since its last move gets a new start, as no game is at stake.
+  void new_game(Random /*random*/) override {
+    try {
+      if (client_) {
+        prepare();
+        return;
+      }
+    } catch (const players::Forfeit&) {
+      stop();
+    }
+    try {
+      connection_ = std::make_unique<Connection>(command_, protocol_.stderr_speaks);
+      client_ = protocol_.connect(*connection_, *game_);
+      prepare();
+    } catch (const Error& error) {
+      stop();
+      throw Error("player {}: cannot start: {}", io::quote(spec_.name), error.what());
+    }
+  }
+
+  records::Ply choose(const records::LiveGame& live, const search::Limits& /*imposed*/) override {
+    const Board& board = live.board();
+    if (board.is_legal(kPass)) return {kPass, records::Choice::kUnscored};
+    if (!client_) new_game(Random(0));
+    try {
+      connection_->allow(seconds_for_a_move());
+      const records::Ply ply = client_->choose(live, terms_);
+      if (ply.move == kNoMove) throw players::Resignation("resigned");
+      if (!board.is_legal(ply.move))
+        connection_->fail("played an illegal move: " + move_name(*game_, ply.move));
+      return ply;
+    } catch (const players::Forfeit&) {
+      stop();
+      throw;
+    }
+  }
+
+ private:
+  void prepare() {
+    connection_->allow(spec_.timeout.value_or(kSecondsToStart));
+    client_->new_game(terms_);
+  }
+
+  void stop() {
+    client_.reset();
+    connection_.reset();
+  }
+
+  double seconds_for_a_move() const {
+    const double on_clock =
+        terms_.clock ? terms_.clock->seconds + players::Clock::kGraceSeconds : 1e9;
+    const double untimed = terms_.clock ? on_clock : kSecondsPerUntimedMove;
+    const double usual = spec_.limits.ms > 0 ? spec_.limits.ms / 1000.0 + kSpareSeconds : untimed;
+    return std::min(on_clock, spec_.timeout.value_or(usual));
+  }
+
+  std::shared_ptr<const Game> game_;
+  const Protocol& protocol_;
+  std::vector<std::string> command_;
+  players::Spec spec_;
+  Terms terms_;
+  std::unique_ptr<Connection> connection_;
+  std::unique_ptr<Client> client_;
+};
+
+}  // namespace
+
+Move answered_move(const Connection& connection, const Game& game, std::string_view text) {
+  try {
+    return parse_move(game, text);
+  } catch (const Error& error) {
+    connection.fail(fmt::format("played an illegal move: {}", error.what()));
+  }
+}
+
+bool is_external(const players::Spec& spec) { return protocol_of(spec) != nullptr; }
+
+players::Entrant external_entrant(const std::shared_ptr<const Game>& game,
+                                  const players::Spec& spec) {
+  const Protocol& protocol = *protocol_of(spec);
+  game->check_protocol(protocol.name);
+  const auto refuse = [&](bool given, const char* key) {
+    if (given)
+      throw Error("{} cannot carry {}; set that in the program's own command", protocol.name, key);
+  };
+  refuse(spec.limits.depth > 0 && !protocol.depth, "depth");
+  refuse(spec.limits.nodes > 0 && !protocol.nodes, "nodes");
+  refuse(spec.mode || spec.exact || spec.blend > 0, "search, exact or blend");
+
+  const auto command = io::shell_words(spec.source.substr(spec.source.find(':') + 1));
+  // A program that was built again is another player, and so is one whose files have changed.
+  std::string contents;
+  for (const std::string& word : command) {
+    const std::filesystem::path file =
+        &word == command.data() ? io::find_program(word) : std::filesystem::path(word);
+    if (std::error_code missing; std::filesystem::is_regular_file(file, missing))
+      contents +=
+          fmt::format("{} ", std::filesystem::last_write_time(file).time_since_epoch().count());
+  }
+  return {
+      spec.name, false,
+      [=, &protocol] { return std::make_unique<ExternalPlayer>(game, protocol, command, spec); },
+      contents};
+}
+
+}  // namespace flipstone::protocols

@@ -1,0 +1,111 @@
+#include <chrono>
+#include <climits>
+#include <thread>
+
+#include "io/text.h"
+#include "protocols/client.h"
+
+namespace flipstone::protocols {
+namespace {
+
+/// For a program that was given no limit of any kind.
+constexpr int kUsualMs = 1000;
+/// For one that is limited by depth or nodes alone.
+constexpr int kAmpleMs = 3'600'000;
+/// Rapfi drops what it reads just after it has written its move, and takes the rest for commands.
+constexpr std::chrono::milliseconds kPauseAfterMove{10};
+
+class GomocupClient final : public Client {
+ public:
+  using Client::Client;
+
+  void new_game(const Terms& terms) override {
+    std::this_thread::sleep_until(listens_from_);
+    connection_.send(fmt::format("START {}", game_.size()));
+    for (std::string line; line != "ok"; line = next_answer()) {
+    }
+    const search::Limits& limits = terms.limits;
+    const int turn_ms = limits.any() || terms.clock ? kAmpleMs : kUsualMs;
+    info("rule", game_.variant().rule == "standard" ? 1 : 0);
+    info("timeout_turn", limits.ms > 0 ? limits.ms : turn_ms);
+    info("timeout_match", terms.clock ? static_cast<int64_t>(1000 * terms.clock->seconds) : 0);
+    if (limits.depth > 0) info("max_depth", limits.depth);
+    if (limits.nodes > 0) info("max_node", static_cast<int64_t>(limits.nodes));
+    known_plies_.reset();
+  }
+
+  records::Ply choose(const records::LiveGame& live, const Terms& terms) override {
+    const std::vector<records::Ply>& plies = live.record().plies;
+    std::this_thread::sleep_until(listens_from_);
+    info("time_left", terms.clock ? static_cast<int64_t>(1000 * terms.clock->seconds) : INT_MAX);
+    if (known_plies_ && *known_plies_ + 1 == plies.size()) {
+      connection_.send("TURN " + point(plies.back().move));
+    } else if (plies.empty() && live.record().board.empty()) {
+      connection_.send("BEGIN");
+    } else {
+      send_board(live);
+    }
+    known_plies_ = plies.size() + 1;
+
+    std::string line = next_answer();
+    for (constexpr std::string_view kSuggest = "suggest "; line.starts_with(kSuggest);
+         line = next_answer())
+      connection_.send("PLAY " + line.substr(kSuggest.size()));
+    listens_from_ = std::chrono::steady_clock::now() + kPauseAfterMove;
+    return {parse_point(line), records::Choice::kUnscored};
+  }
+
+ private:
+  void info(const char* key, int64_t value) {
+    connection_.send(fmt::format("INFO {} {}", key, value));
+  }
+
+  std::string point(Move move) const {
+    return fmt::format("{},{}", move % game_.size(), move / game_.size());
+  }
+
+  Move parse_point(const std::string& line) const {
+    const std::vector<std::string_view> numbers = io::words(line, " ,");
+    const int x = numbers.size() == 2 ? io::to_number<int>(numbers[0]).value_or(-1) : -1;
+    const int y = numbers.size() == 2 ? io::to_number<int>(numbers[1]).value_or(-1) : -1;
+    if (std::min(x, y) < 0 || std::max(x, y) >= game_.size())
+      connection_.fail(fmt::format("played an illegal move: {} is no cell", io::quote(line)));
+    return static_cast<Move>(y * game_.size() + x);
+  }
+
+  /// The stones go in the order in which they were played, which some programs rely on.
+  void send_board(const records::LiveGame& live) {
+    std::vector<Cell> cells(game_.cell_count());
+    records::first_board(game_, live.record().board)->write_cells(cells);
+    std::vector<Move> stones;
+    for (size_t cell = 0; cell < cells.size(); ++cell) {
+      if (cells[cell] != 0) stones.push_back(static_cast<Move>(cell));
+    }
+    for (const records::Ply& ply : live.record().plies) stones.push_back(ply.move);
+    live.board().write_cells(cells);
+    connection_.send("BOARD");
+    for (const Move cell : stones)
+      connection_.send(fmt::format("{},{}", point(cell), cells[cell] > 0 ? 1 : 2));
+    connection_.send("DONE");
+  }
+
+  std::string next_answer() {
+    while (true) {
+      std::string line = connection_.receive();
+      if (line.starts_with("error") || line.starts_with("unknown"))
+        connection_.fail("answered " + io::quote(line));
+      if (!line.empty() && !line.starts_with("message") && !line.starts_with("debug")) return line;
+    }
+  }
+
+  std::optional<size_t> known_plies_;
+  std::chrono::steady_clock::time_point listens_from_;
+};
+
+}  // namespace
+
+std::unique_ptr<Client> gomocup_client(Connection& connection, const Game& game) {
+  return std::make_unique<GomocupClient>(connection, game);
+}
+
+}  // namespace flipstone::protocols

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <istream>
+#include <ostream>
+
+#include "players/player.h"
+
+namespace flipstone::protocols {
+
+/// Plays as an NBoard engine until `quit` or the end of the input.
+void serve_nboard(const Game& game, players::Player& player, std::istream& input,
+                  std::ostream& output);
+
+}  // namespace flipstone::protocols

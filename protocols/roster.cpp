@@ -1,0 +1,56 @@
+#include "protocols/roster.h"
+
+#include "io/bytes.h"
+#include "networks/architecture.h"
+#include "players/clock.h"
+#include "protocols/external.h"
+
+namespace flipstone::protocols {
+
+players::Entrant Roster::load(const std::shared_ptr<const Game>& game, const players::Spec& spec) {
+  players::Entrant entrant = for_player(spec, [&] {
+    return is_external(spec) ? external_entrant(game, spec) : own_entrant(*game, spec);
+  });
+  entrant.spec = spec;
+  const players::Clock clock = spec.clock.value_or(players::Clock());
+  entrant.identity = fmt::format(
+      "{} {} {} {} {} {} {} {}+{} {} {}", spec.source,
+      spec.mode ? players::mode_names()[static_cast<size_t>(*spec.mode)] : "-", spec.limits.depth,
+      spec.limits.nodes, spec.limits.ms, spec.exact.value_or(-1), spec.blend, clock.seconds,
+      clock.increment, spec.timeout.value_or(0), entrant.identity);
+  if (spec.clock)
+    entrant.make_player = [make = entrant.make_player, clock] { return with_clock(make(), clock); };
+  return entrant;
+}
+
+void Roster::complete(Variant& variant, const players::Spec& spec) {
+  if (is_built_in(spec) || is_external(spec)) return;
+  const Variant trained = for_player(spec, [&] { return network_of(spec).model->variant; });
+  if (!variant.game.empty() && variant.game != trained.game) return;
+  variant = {trained.game, variant.size > 0 ? variant.size : trained.size,
+             variant.rule.empty() ? trained.rule : variant.rule};
+}
+
+void Roster::provide(const std::string& source, network::Model model) {
+  std::string checksum = fmt::format("{:08x}", io::checksum(network::encode_model(model)));
+  networks_[source] = {std::make_shared<network::Model>(std::move(model)), std::move(checksum)};
+}
+
+Roster::Network& Roster::network_of(const players::Spec& spec) {
+  if (!networks_.contains(spec.source)) provide(spec.source, load_source(spec));
+  return networks_.at(spec.source);
+}
+
+players::Entrant Roster::own_entrant(const Game& game, const players::Spec& spec) {
+  if (spec.timeout) throw Error("timeout is for other programs; use ms or tc");
+  if (is_built_in(spec)) return built_in_entrant(game, spec);
+  Network& loaded = network_of(spec);
+  auto& evaluator = loaded.evaluators[{game.variant().describe(), spec.blend}];
+  if (!evaluator) evaluator = network::make_evaluator(game, *loaded.model, spec.blend);
+  players::Entrant entrant = network_entrant(game, evaluator, spec);
+  entrant.identity = loaded.checksum;
+  entrant.model = loaded.model;
+  return entrant;
+}
+
+}  // namespace flipstone::protocols

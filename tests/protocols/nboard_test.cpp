@@ -1,0 +1,77 @@
+#include <sstream>
+
+#include "io/text.h"
+#include "players/clock.h"
+#include "players/entrant.h"
+#include "protocols/nboard_server.h"
+#include "tests/support/helpers.h"
+
+namespace flipstone::test {
+namespace {
+
+using testing::ContainsRegex;
+using testing::Not;
+
+constexpr const char* kStart =
+    "set game (;GM[Othello]PC[NBoard]RE[?]TY[8]BO[8 "
+    "---------------------------O*------*O--------------------------- *]";
+
+std::string nboard(const std::string& commands, const char* player = "baseline") {
+  std::istringstream input(commands);
+  std::ostringstream output;
+  protocols::serve_nboard(*reversi(), *load_player(reversi(), player).make_player(), input, output);
+  return output.str();
+}
+
+TEST(Nboard, GoAnswersWithoutPlayingAndUnknownCommandsAreIgnored) {
+  const std::string answers =
+      nboard(std::string("nboard 2\r\nset contempt 0\r\nfrobnicate\r\nset depth 1\r\n") + kStart +
+             ";)\r\ngo\r\ngo\r\nlearn\r\nquit\r\nping 1\r\n");
+  EXPECT_THAT(
+      answers,
+      ContainsRegex("^set myname flipstone\n(nodestats [^\n]*\n=== D3/[^\n]*\n){2}learned\n$"));
+}
+
+TEST(Nboard, APassIsPaInBothDirections) {
+  const std::string game = std::string(kStart) + "B[D3]W[C3]B[B3]W[B2]B[F5]W[A3]B[A1]W[C1];)\n";
+  EXPECT_THAT(nboard(game + "go\n"), HasSubstr("=== PA"));
+  EXPECT_THAT(nboard(game + "move PA//0.5\ngo\n"), ContainsRegex("=== (E3|F6)"));
+}
+
+TEST(Nboard, AHintScoresTheBestMovesAtEachDepth) {
+  const std::string answers = nboard(std::string(kStart) + "B[F5];)\nset depth 3\nhint 2\n");
+  int at_depth_three = 0;
+  for (const std::string_view line : io::words(answers, "\n"))
+    at_depth_three += line.starts_with("search ") && line.ends_with(" 0 3") ? 1 : 0;
+  EXPECT_EQ(at_depth_three, 2);
+  EXPECT_THAT(answers, ContainsRegex("search (F4|D6|F6)([A-H][1-8]){2} -?[0-9.]+ 0 3\n"));
+}
+
+TEST(Nboard, ASolvedHintGivesTheFinalMargin) {
+  // Black's one move takes all three discs, and with them the empty squares.
+  const std::string board = "*O" + std::string(62, '-');
+  EXPECT_THAT(
+      nboard("set game (;GM[Othello]BO[8 " + board + " *];)\nhint 1\n", "baseline,exact=64"),
+      HasSubstr("search C1 64.00 0 100%"));
+}
+
+TEST(Nboard, APingStopsASearchThatWouldNeverEndAndIsAnsweredAfterIt) {
+  EXPECT_THAT(
+      nboard(std::string(kStart) + ";)\nset depth 60\nhint 1\nping 7\n", "baseline,depth=60"),
+      testing::EndsWith("status\npong 7\n"));
+}
+
+TEST(Nboard, AGameThatIsRefusedIsNotPlayedOn) {
+  EXPECT_THAT(nboard(std::string(kStart) + "B[A1];)\ngo\n"),
+              AllOf(HasSubstr("a1 is illegal"), Not(HasSubstr("==="))));
+}
+
+TEST(Clock, AMoveNeverGetsMoreThanIsLeftAndAnIncrementIsSpent) {
+  const records::LiveGame live(*reversi());
+  EXPECT_LT(players::allotted_ms({0.1, 5}, live), 100);
+  EXPECT_GE(players::allotted_ms({10, 1}, live), players::allotted_ms({10, 0}, live) + 800);
+  EXPECT_EQ(players::allotted_ms({0, 0}, live), 1);
+}
+
+}  // namespace
+}  // namespace flipstone::test

@@ -1,0 +1,96 @@
+#include "train/module.h"
+
+#include <torch/utils.h>
+
+#include "io/text.h"
+
+// NOLINTNEXTLINE(bugprone-macro-parentheses)
+#define FLIPSTONE_ARCHITECTURE(name)                                                \
+  namespace flipstone::network::name {                                              \
+  std::shared_ptr<train::Module> make_module(const Game& game, const Model& model); \
+  }
+#include "architectures.inc"
+#include "networks/architecture.h"
+#include "networks/dense.h"
+#undef FLIPSTONE_ARCHITECTURE
+
+namespace flipstone::train {
+
+torch::Tensor Module::Output::log_policy(const network::Inputs& inputs, double temperature) const {
+  return view(inputs.legal)
+      .view_as(logits)
+      .to(logits.options())
+      .sub_(1)
+      .mul_(1e9)
+      .add_(logits, 1 / temperature)
+      .log_softmax(1);
+}
+
+DenseModule::DenseModule(const network::Model& model, size_t first_layer) {
+  const size_t end = first_layer + network::dense_widths(model, first_layer).size();
+  for (size_t i = first_layer; i <= end; ++i) {
+    const std::string name = i < end ? network::hidden_layer_name(i) : "output";
+    layers_.push_back(
+        {add_parameter(model, name + ".weight"), add_parameter(model, name + ".bias")});
+  }
+}
+
+torch::Tensor DenseModule::values(const torch::Tensor& inputs) const {
+  torch::Tensor x = inputs.to(layers_.back().weight.options());
+  for (const Layer& layer : layers_) {
+    x = torch::linear(x, layer.weight, layer.bias);
+    if (&layer != &layers_.back()) x.relu_();
+  }
+  return torch::tanh(x).squeeze(1);
+}
+
+torch::Tensor Module::add_parameter(const network::Model& model, const std::string& name) {
+  // A parameter's own name may hold no dot, so each part before one is a module.
+  torch::nn::Module* owner = this;
+  const std::vector<std::string_view> parts = io::split(name, ".");
+  for (const std::string_view part : std::span(parts).first(parts.size() - 1)) {
+    const std::string key(part);
+    if (!owner->named_children().contains(key))
+      owner->register_module(key, std::make_shared<torch::nn::Module>());
+    owner = owner->named_children()[key].get();
+  }
+  return owner->register_parameter(std::string(parts.back()),
+                                   torch::empty(model.tensors.at(name).shape));
+}
+
+torch::Tensor touched_embeddings(const torch::Tensor& table, const std::vector<int64_t>& rows) {
+  return torch::embedding(table, copy_of<int64_t>(rows, table), -1, false, /*sparse=*/true);
+}
+
+std::shared_ptr<Module> make_module(const Game& game, const network::Model& model,
+                                    torch::Device device) {
+  static const std::map<std::string,
+                        std::shared_ptr<Module> (*)(const Game&, const network::Model&)>
+      makers = {
+#define FLIPSTONE_ARCHITECTURE(name) {#name, network::name::make_module},
+#include "architectures.inc"
+#undef FLIPSTONE_ARCHITECTURE
+      };
+  network::make_evaluator(game, model);  // Checks every shape.
+  std::shared_ptr<Module> module = makers.at(model.architecture)(game, model);
+  const torch::NoGradGuard no_gradient;
+  for (auto& parameter : module->named_parameters()) {
+    parameter.value().copy_(to_torch(model.tensors.at(parameter.key())));
+  }
+  module->to(device);
+  return module;
+}
+
+network::Tensor from_torch(const torch::Tensor& tensor) {
+  const torch::Tensor dense = tensor.detach().to(torch::kCPU, torch::kFloat).contiguous();
+  const float* values = dense.data_ptr<float>();
+  return {dense.sizes().vec(), {values, values + dense.numel()}};
+}
+
+torch::Tensor to_torch(const network::Tensor& tensor) {
+  torch::Tensor result = torch::empty(tensor.shape);
+  std::ranges::copy(tensor.values, result.data_ptr<float>());
+  return result;
+}
+
+}  // namespace flipstone::train
