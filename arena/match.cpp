@@ -15,7 +15,10 @@ using PlayerPointer = std::unique_ptr<players::Player>;
 class Tally {
  public:
   explicit Tally(const Match& match)
-      : result_{match.candidate.name, match.opponent.name, match.test} {}
+      : result_{match.candidate.name, match.opponent.name, match.test} {
+    result_.candidate_spec = match.candidate.description;
+    result_.opponent_spec = match.opponent.description;
+  }
 
   const MatchResult& result() const { return result_; }
 
@@ -34,6 +37,7 @@ class Tally {
     if (record.margin > 0) ++result_.black_wins;
     const int margin = side * record.margin;
     ++(margin == 0 ? result_.draws : (margin > 0 ? result_.wins : result_.losses));
+    if (played.ending == records::Ending::kForfeited && margin < 0) ++result_.candidate_forfeits;
     if (played.ending == records::Ending::kForfeited &&
         std::cmp_less_equal(++result_.forfeits, MatchResult::kMaxFaults)) {
       result_.faults.push_back({margin < 0 ? result_.candidate : result_.opponent,
@@ -84,8 +88,11 @@ void play_at(const RemoteWorkers& remote, const Dealer& dealer, const Taker& tak
 }  // namespace
 
 std::optional<Verdict> MatchResult::verdict() const {
+  if (!test.sprt && !test.min_score) return std::nullopt;
+  if (forfeits > 0 && static_cast<double>(forfeits) / static_cast<double>(wins + draws + losses) >
+                          test.max_forfeits)
+    return Verdict::kVoid;
   if (test.sprt) return test.sprt->verdict(pentanomial);
-  if (!test.min_score) return std::nullopt;
   return estimate_score(pentanomial).score >= *test.min_score ? Verdict::kPass : Verdict::kFail;
 }
 
@@ -96,7 +103,8 @@ MatchResult play_match(const Match& match, const records::OpeningSource& opening
   const auto count = [&](const Pair& pair) {
     tally.add(pair);
     if (on_pair) on_pair(pair, tally.result());
-    decided = match.test.sprt && tally.result().verdict() != Verdict::kUndecided;
+    decided = match.test.sprt &&
+              match.test.sprt->verdict(tally.result().pentanomial) != Verdict::kUndecided;
   };
 
   int64_t dealt = 0;
@@ -105,6 +113,7 @@ MatchResult play_match(const Match& match, const records::OpeningSource& opening
     if (!stored || !openings()) break;
     count(decode_pair(*match.game, *stored));
   }
+  const int64_t kept = dealt;
 
   const auto deal = [&]() -> std::optional<Deal> {
     const auto opening = dealt < match.pairs && !decided ? openings() : std::nullopt;
@@ -122,6 +131,7 @@ MatchResult play_match(const Match& match, const records::OpeningSource& opening
     play_here(match, deal, take, decided);
   }
   MatchResult result = tally.result();
+  result.kept_pairs = kept;
   result.out_of_openings = !decided && dealt < match.pairs;
   return result;
 }

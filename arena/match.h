@@ -17,6 +17,8 @@ namespace flipstone::arena {
 struct StrengthTest {
   std::optional<Sprt> sprt{};
   std::optional<double> min_score{};
+  /// The largest share of forfeited games that leaves a test its meaning.
+  double max_forfeits = 0.05;
 };
 
 /// An opening, and its place in the match.
@@ -66,6 +68,13 @@ struct MatchResult {
   int64_t forfeits = 0;
   std::vector<Fault> faults{};
   bool out_of_openings = false;
+  /// Those that came from a journal, and were not played again.
+  int64_t kept_pairs = 0;
+  /// Those of the forfeits that were the candidate's.
+  int64_t candidate_forfeits = 0;
+  /// Each side's whole spec, with the limits that it really had.
+  std::string candidate_spec{};
+  std::string opponent_spec{};
 
   /// Unset without a test.
   std::optional<Verdict> verdict() const;

@@ -4,6 +4,7 @@
 
 #include "arena/summary.h"
 #include "io/bytes.h"
+#include "io/lock.h"
 #include "io/stopwatch.h"
 
 namespace flipstone::arena {
@@ -18,18 +19,22 @@ constexpr std::string_view kJournalHeader = "flipstone-match 1\n";
 std::vector<SuiteEntry> Runner::play(std::span<const MatchPlan> plans) {
   const bool keeps_journals = !options_.folder.empty();
   if (const std::string& path = options_.games; !path.empty()) {
-    games_.emplace(path);
-    if (!keeps_journals && !fs::is_other(path) && !path.starts_with("/dev/"))
-      options_.folder = path + ".resume";
+    games_.emplace(path, records::GameWriter::Format::kResults);
+    if (!keeps_journals && !io::is_stream(path)) options_.folder = path + ".resume";
   }
   check(plans);
-  std::optional<io::FolderLock> lock;
-  if (!options_.folder.empty()) lock.emplace(io::make_folder(options_.folder));
+  std::optional<io::Lock> lock;
+  const bool is_temporary = !keeps_journals && !options_.folder.empty();
+  if (is_temporary) lock.emplace(io::make_folder(options_.folder));
 
   std::vector<SuiteEntry> entries;
-  for (const MatchPlan& plan : plans) entries.push_back(play(plan, entries.size()));
+  entries.reserve(plans.size());
+  records::finish_after(games_ ? &*games_ : nullptr, [&] {
+    for (const MatchPlan& plan : plans) entries.push_back(play(plan, entries.size()));
+  });
 
-  if (lock && !keeps_journals) {
+  if (is_temporary) {
+    lock.reset();
     for (const fs::path& journal : journals_) fs::remove(journal);
     if (fs::is_empty(options_.folder)) fs::remove(options_.folder);
   }
@@ -78,6 +83,12 @@ SuiteEntry Runner::play(const MatchPlan& plan, size_t index) {
   const io::Stopwatch clock;
   const MatchResult& result = entry.result =
       play_match(match, plan.opening_source(), on_pair, journal ? &*journal : nullptr);
+  if (result.kept_pairs > 0 && result.kept_pairs == pair_count(result.pentanomial)) {
+    listener_.on_note(
+        fmt::format("No game was played: all {} pairs are from {}. If a player has changed in a "
+                    "file that its command does not name, delete that journal",
+                    result.kept_pairs, journals_.back().string()));
+  }
   if (result.out_of_openings) {
     listener_.on_note(
         fmt::format("The openings run out after {} of {} pairs; a repeat would be no new evidence",

@@ -2,6 +2,7 @@
 
 #include "arena/suite.h"
 #include "arena/suite_summary.h"
+#include "records/game_writer.h"
 
 namespace flipstone::arena {
 
@@ -9,7 +10,8 @@ namespace flipstone::arena {
 class Runner {
  public:
   struct Options {
-    /// Where the journals stay. If empty, they lie beside the games until the last match ends.
+    /// Where the journals stay; the caller has it locked. If empty, they lie beside the games until
+    /// the last match ends.
     std::filesystem::path folder;
     /// For records::GameWriter; may be empty.
     std::string games;

@@ -62,7 +62,7 @@ std::optional<double> elo_of(double score) {
 }
 
 const char* name_of(Verdict verdict) {
-  return std::array{"pass", "undecided", "fail"}[static_cast<size_t>(verdict)];
+  return std::array{"pass", "undecided", "fail", "no verdict"}[static_cast<size_t>(verdict)];
 }
 
 double Sprt::llr(const Pentanomial& pairs) const {

@@ -22,8 +22,8 @@ struct Estimate {
 /// interval, it stays inside [0, 1] and keeps its width on a sweep or on all draws.
 Estimate estimate_score(const Pentanomial& pairs);
 
-/// From the best to the worst.
-enum class Verdict : uint8_t { kPass, kUndecided, kFail };
+/// From the best to the worst. The last is no verdict: forfeits decided too many of the games.
+enum class Verdict : uint8_t { kPass, kUndecided, kFail, kVoid };
 
 const char* name_of(Verdict verdict);
 

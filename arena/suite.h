@@ -24,8 +24,6 @@ struct Suite {
   std::vector<MatchPlan> matches;
   /// Whether the settings had a list of matches, even one of one.
   bool is_list = false;
-  /// What the opening files left out.
-  std::vector<std::string> notes;
 };
 
 }  // namespace flipstone::arena

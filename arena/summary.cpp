@@ -26,6 +26,11 @@ std::optional<double> black_share(const MatchResult& result) {
 
 }  // namespace
 
+nlohmann::ordered_json verdict_json(Verdict verdict) {
+  return verdict == Verdict::kVoid ? nlohmann::ordered_json()
+                                   : nlohmann::ordered_json(name_of(verdict));
+}
+
 nlohmann::ordered_json match_json(const MatchResult& result) {
   const Estimate estimate = estimate_score(result.pentanomial);
   nlohmann::ordered_json json = {
@@ -45,22 +50,33 @@ nlohmann::ordered_json match_json(const MatchResult& result) {
       {"black_win_share", or_null(black_share(result))},
       {"distinct_games", result.distinct_games},
       {"forfeits", result.forfeits},
+      {"candidate_spec", result.candidate_spec},
+      {"opponent_spec", result.opponent_spec},
   };
   for (const Fault& fault : result.faults)
     json["faults"].push_back(
         {{"player", fault.player}, {"game", fault.game}, {"reason", fault.reason}});
   if (result.out_of_openings) json["out_of_openings"] = true;
   if (result.test.min_score) json["min_score"] = *result.test.min_score;
-  if (const std::optional<Verdict> verdict = result.verdict()) json["verdict"] = name_of(*verdict);
+  if (const std::optional<Verdict> verdict = result.verdict())
+    json["verdict"] = verdict_json(*verdict);
   if (const std::optional<Sprt>& sprt = result.test.sprt) {
     json["sprt"] = {{"llr", sprt->llr(result.pentanomial)},
                     {"lower", sprt->lower()},
                     {"upper", sprt->upper()},
-                    {"verdict", name_of(sprt->verdict(result.pentanomial))},
+                    {"verdict", json.value("verdict", nlohmann::ordered_json())},
                     {"elo0", sprt->elo0},
                     {"elo1", sprt->elo1}};
   }
   return json;
+}
+
+nlohmann::ordered_json rating_json(const Rating& rating) {
+  return {{"elo", rating.elo}, {"elo_low", rating.low}, {"elo_high", rating.high}};
+}
+
+std::string rating_text(const Rating& rating) {
+  return fmt::format("{:+.0f} [{:+.0f}, {:+.0f}]", rating.elo, rating.low, rating.high);
 }
 
 std::string match_text(const MatchResult& result) {
@@ -70,7 +86,8 @@ std::string match_text(const MatchResult& result) {
       "  games  {} won, {} drawn, {} lost; {} distinct{}\n"
       "  pairs  {}, from two losses to two wins: {}\n"
       "  black  {} of the wins\n",
-      io::printable(result.candidate), io::printable(result.opponent),
+      io::printable(player_text(result.candidate, result.candidate_spec)),
+      io::printable(player_text(result.opponent, result.opponent_spec)),
       score_text(result.pentanomial), elo_text(result.pentanomial), result.wins, result.draws,
       result.losses, result.distinct_games,
       result.forfeits > 0 ? fmt::format(", {} forfeited", result.forfeits) : "",
@@ -97,6 +114,24 @@ std::string test_text(const MatchResult& result) {
                        sprt->llr(result.pentanomial), sprt->lower(), sprt->upper());
   }
   return result.test.min_score ? fmt::format("at least {:g}%", 100 * *result.test.min_score) : "";
+}
+
+std::string player_text(const std::string& name, const std::string& spec) {
+  if (spec.empty() || spec == name) return name;
+  return spec.starts_with(name + ",") ? spec : fmt::format("{} ({})", name, spec);
+}
+
+std::string void_text(const MatchResult& result) {
+  const bool by_candidate = 2 * result.candidate_forfeits >= result.forfeits;
+  const std::string& player = by_candidate ? result.candidate : result.opponent;
+  const auto first = std::ranges::find(result.faults, player, &Fault::player);
+  return fmt::format(
+      "no verdict: {} of {} games were forfeited, more than the share of {:g} that --max-forfeits "
+      "allows. The {}, {}, forfeited {}{}",
+      result.forfeits, result.wins + result.draws + result.losses, result.test.max_forfeits,
+      by_candidate ? "candidate" : "opponent", io::printable(player),
+      by_candidate ? result.candidate_forfeits : result.forfeits - result.candidate_forfeits,
+      first == result.faults.end() ? "" : ": " + first->reason.substr(0, first->reason.find('\n')));
 }
 
 std::string fault_text(const Fault& fault) {

@@ -25,7 +25,7 @@ std::vector<Standing> standings(const std::vector<players::Entrant>& entrants,
                                 const std::vector<Pairing>& pairings, size_t anchor) {
   std::vector<Standing> table;
   for (const Rating& rating : rate(entrants.size(), pairings, anchor))
-    table.push_back({entrants[table.size()].name, rating});
+    table.push_back({entrants[table.size()].name, entrants[table.size()].description, rating});
   for (const auto& [first, second, pairs] : pairings) {
     for (size_t i = 0; i < pairs.size(); ++i) {
       table[first].pairs[i] += pairs[i];

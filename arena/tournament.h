@@ -17,6 +17,7 @@ Tournament plan_tournament(const MatchPlan& pattern, const std::vector<players::
 
 struct Standing {
   std::string name;
+  std::string spec;
   Rating rating;
   Pentanomial pairs{};
 };

@@ -2,8 +2,8 @@ flipstone_cold_folder()
 
 add_executable(flipstone
   analyze.cpp arena.cpp bench.cpp board_picture.cpp command.cpp completion.cpp engine.cpp export.cpp
-  fit.cpp info.cpp main.cpp matches.cpp perft.cpp play.cpp progress.cpp report.cpp selfplay.cpp
-  serve.cpp solve.cpp tournament.cpp train.cpp training_progress.cpp)
+  fit.cpp info.cpp main.cpp matches.cpp outputs.cpp perft.cpp play.cpp progress.cpp report.cpp
+  selfplay.cpp serve.cpp solve.cpp tournament.cpp train.cpp training_progress.cpp)
 target_link_libraries(flipstone PRIVATE flipstone::bench flipstone::interop flipstone::server CLI11::CLI11 TBB::tbb)
 flipstone_unity(flipstone main.cpp)
 

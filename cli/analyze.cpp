@@ -38,7 +38,8 @@ Analysis analyze(players::Player& player, const records::LiveGame& live) {
   player.new_game(Random(1));
   const io::Stopwatch clock;
   if (search::Engine* engine = player.engine()) {
-    analysis.result = engine->analyze(live.board());
+    analysis.result =
+        engine->analyze(live.board(), player.limits(live, {}), [](const search::Result&) {});
     analysis.scored = true;
     analysis.value = engine->evaluate(live.board()).value;
   } else if (!live.board().over()) {
@@ -52,6 +53,7 @@ Analysis analyze(players::Player& player, const records::LiveGame& live) {
 Json with_score(Json json, const search::Score& score) {
   json["score"] = score.shown;
   if (score.margin) json["margin"] = *score.margin;
+  if (score.bound) json["margin_bound"] = *score.bound;
   if (score.plies) json["plies"] = *score.plies;
   return json;
 }
@@ -78,6 +80,9 @@ std::string score_text(const search::Score& score) {
   if (score.plies)
     return fmt::format("{:+.5g} ({} in {} plies)", score.shown, score.value > 0 ? "wins" : "loses",
                        *score.plies);
+  if (score.bound)
+    return fmt::format("{:+.5g} ({} by at least {})", score.shown,
+                       *score.bound > 0 ? "wins" : "loses", std::abs(*score.bound));
   return fmt::format("{:+.5g}{}", score.shown,
                      score.margin ? fmt::format(" (final margin {:+})", *score.margin) : "");
 }

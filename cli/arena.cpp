@@ -25,7 +25,7 @@ void print_as_json(const std::vector<arena::SuiteEntry>& entries, bool is_list) 
     print_json(arena::match_json(entries.front().result));
     return;
   }
-  nlohmann::ordered_json json = {{"verdict", name_of(arena::suite_verdict(entries))}};
+  nlohmann::ordered_json json = {{"verdict", arena::verdict_json(arena::suite_verdict(entries))}};
   for (const arena::SuiteEntry& entry : entries) {
     json["matches"].push_back({{"name", entry.name}, {"seconds", entry.seconds}});
     json["matches"].back().update(arena::match_json(entry.result));
@@ -37,13 +37,12 @@ ExitCode run_arena(const Arguments& arguments) {
   const std::string name = io::find_config(arguments.text("CONFIG", "arena"));
   const arena::Suite suite = config::make_suite(
       arguments.has("CONFIG") ? config::load_settings(name) : std::vector<config::Setting>(),
-      flag_settings(arguments,
-                    {"--game", "--size", "--rule", "--candidate", "--opponent", "--pairs",
-                     "--openings", "--seed", "--sprt", "--alpha", "--beta", "--min-score"}),
+      flag_settings(arguments, {"--game", "--size", "--rule", "--candidate", "--opponent",
+                                "--pairs", "--openings", "--seed", "--sprt", "--alpha", "--beta",
+                                "--min-score", "--max-forfeits"}),
       name);
-  for (const std::string& note : suite.notes) fmt::print(stderr, "{}\n", note);
-  check_outputs(arguments, {"--games-out", "--junit", "--report"}, {"CONFIG", "--openings"});
-
+  const OutputGate gate =
+      match_outputs(arguments, {{"--junit", arguments.text("--junit"), {".xml"}}});
   const std::vector<arena::SuiteEntry> entries = play_matches(arguments, suite.matches);
 
   if (arguments.has("--json")) {
@@ -58,6 +57,12 @@ ExitCode run_arena(const Arguments& arguments) {
   }
   write_report(arguments, entries);
   const arena::Verdict verdict = arena::suite_verdict(entries);
+  for (const arena::SuiteEntry& entry : entries) {
+    if (entry.result.verdict() == arena::Verdict::kVoid)
+      fmt::print(stderr, "flipstone: {}: {}\n", io::printable(entry.name),
+                 arena::void_text(entry.result));
+  }
+  if (verdict == arena::Verdict::kVoid) return kFault;
   if (verdict == arena::Verdict::kPass) return kDone;
   return verdict == arena::Verdict::kFail ? kTestFailed : kTestUndecided;
 }
@@ -79,6 +84,8 @@ Command arena_command() {
           {"--alpha", "X", "That test's chance of a false pass (default: 0.05)"},
           {"--beta", "X", "Its chance of a false failure (default: 0.05)"},
           {"--min-score", "X", "Fail below this score, from 0 to 1"},
+          {"--max-forfeits", "SHARE",
+           "A test with more of its games forfeited has no verdict (default: 0.05)"},
           {"--junit", "FILE", "Write the verdicts as JUnit XML"},
       }),
       run_arena,

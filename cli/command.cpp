@@ -1,5 +1,4 @@
 #include "cli/command.h"
-#include "io/files.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -9,7 +8,6 @@
 #include <nlohmann/json.hpp>
 
 #include "engine/games.h"
-#include "players/entrant.h"
 
 namespace flipstone::cli {
 
@@ -64,22 +62,6 @@ void with_threads(const Arguments& arguments, int fallback, const std::function<
   if (threads == 0) threads = tbb::this_task_arena::max_concurrency();
   const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
   tbb::task_arena(threads).execute(work);
-}
-
-void check_outputs(const Arguments& arguments, const std::vector<std::string>& outputs,
-                   const std::vector<std::string>& inputs) {
-  for (const std::string& flag : outputs) {
-    if (!arguments.has(flag)) continue;
-    const std::string out = arguments.text(flag);
-    io::check_writable(out);
-    for (const std::string& input : inputs) {
-      for (const std::string& path : arguments.all(input)) {
-        if (std::error_code missing;
-            std::filesystem::equivalent(players::network_file(path), out, missing))
-          throw Error("{}: {} is one of the inputs", flag, out);
-      }
-    }
-  }
 }
 
 void print_json(const nlohmann::ordered_json& json) {

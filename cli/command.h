@@ -108,10 +108,6 @@ Seat chosen_player(const Arguments& arguments);
 /// Runs `work` on the threads that --threads asks for, else on `fallback`; 0 is every core.
 void with_threads(const Arguments& arguments, int fallback, const std::function<void()>& work);
 
-/// Throws unless the files of the `outputs` flags can be written, and are none of the `inputs`.
-void check_outputs(const Arguments& arguments, const std::vector<std::string>& outputs,
-                   const std::vector<std::string>& inputs);
-
 void print_json(const nlohmann::ordered_json& json);
 
 }  // namespace flipstone::cli

@@ -1,4 +1,5 @@
 #include "cli/command.h"
+#include "cli/outputs.h"
 #include "engine/games.h"
 #include "interop/onnx.h"
 #include "io/files.h"
@@ -14,7 +15,7 @@ ExitCode run_export(const Arguments& arguments) {
   const std::string source = arguments.text("MODEL");
   const std::string out = arguments.text("--out");
   const network::Model model = players::load_network(source);
-  check_outputs(arguments, {"--out"}, {"MODEL"});
+  const OutputGate gate({{"--out", out, {"." + io::lower_case(arguments.text("--format"))}}});
   const auto onnx = [](const network::Model& source_model) {
     return interop::encode_onnx(*make_game(source_model.variant), source_model);
   };

@@ -5,10 +5,14 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/command.h"
+#include "cli/outputs.h"
 #include "cli/progress.h"
+#include "config/idle_keys.h"
 #include "engine/games.h"
 #include "io/bundle.h"
 #include "io/files.h"
+#include "io/inputs.h"
+#include "pipeline/learner.h"
 #include "records/import.h"
 
 namespace flipstone::cli {
@@ -21,20 +25,22 @@ config::Job chosen_config(const Arguments& arguments) {
     settings = config::load_settings(io::find_config(arguments.text("--config")));
   } else {
     protocols::Roster roster;
-    const Variant variant =
-        chosen_game(arguments, roster, arguments.players({"--from"}))->variant();
+    std::vector<players::Spec> parent;
+    if (arguments.has("--from")) parent.push_back({arguments.text("--from")});
+    const Variant variant = chosen_game(arguments, roster, parent)->variant();
     settings = {{"game", {variant.game}},
                 {"size", {std::to_string(variant.size)}},
                 {"rule", {variant.rule}}};
   }
-  for (const auto& [flag, key] : {std::pair("--game", "game"),
-                                  {"--size", "size"},
-                                  {"--rule", "rule"},
-                                  {"--from", "network.from"}}) {
+  const std::array<std::pair<std::string, std::string>, 4> flags = {
+      {{"--game", "game"}, {"--size", "size"}, {"--rule", "rule"}, {"--from", "network.from"}}};
+  for (const auto& [flag, key] : flags) {
     if (arguments.has(flag)) settings.push_back({key, {arguments.text(flag)}, false, flag});
   }
-  return config::make_job(config::with_overrides(settings, arguments.all("--set")),
-                          arguments.text("--config", "fit"));
+  settings = config::with_overrides(settings, arguments.all("--set"));
+  config::Job job = config::make_job(settings, arguments.text("--config", "fit"));
+  config::warn_of_idle_keys(job, settings, config::Use::kFit);
+  return job;
 }
 
 records::Imported read_files(const Game& game, const std::vector<std::string>& paths) {
@@ -62,14 +68,16 @@ std::string losses_text(const train::Losses& losses) {
 ExitCode run_fit(const Arguments& arguments) {
   const config::Job config = chosen_config(arguments);
   const std::string out = arguments.text("--out");
-  check_outputs(arguments, {"--out"}, {"FILE", "--config"});
+  const network::Model start = pipeline::starting_model(config);
+  for (const std::string& path : arguments.all("FILE")) io::note_input(path);
+  const OutputGate gate({{"--out", out, {".safetensors"}}});
   records::Imported imported = read_files(*make_game(config.variant), arguments.all("FILE"));
   const size_t games = imported.games.size();
 
   pipeline::FitResult result;
   with_threads(arguments, config.threads, [&] {
     ProgressBar bar;
-    result = pipeline::fit_games(config, std::move(imported.games),
+    result = pipeline::fit_games(config, start, std::move(imported.games),
                                  [&](int generation, const train::Losses& losses) {
                                    bar.show(generation, config.generations,
                                             fmt::format("generation {}/{}  {}", generation,
@@ -100,7 +108,8 @@ Command fit_command() {
   return {"fit", "Train a network on files of games",
           "mine.games --game reversi --out mine.safetensors",
           with_game_options({
-              {"FILE", "FILE...", "Our records, move lists, GGF, WTHOR (.wtb), Othello PGN or .psq",
+              {"FILE", "FILE...",
+               "Our records, move lists, GGF, WTHOR (.wtb), Othello PGN, SGF or .psq",
                Option::Kind::kRepeated},
               {"--out", "FILE", "The model to write", Option::Kind::kRequired},
               {"--from", "MODEL", "Start from this network"},

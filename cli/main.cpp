@@ -8,6 +8,8 @@
 #include "cluster/helper.h"
 #include "cluster/tasks.h"
 #include "engine/core/instruction_sets.h"
+#include "io/lock.h"
+#include "io/warnings.h"
 
 namespace flipstone::cli {
 namespace {
@@ -17,6 +19,7 @@ namespace {
 void stop(int signal) {
   constexpr std::string_view kMessage = "\nflipstone: stopped\n";
   [[maybe_unused]] const auto written = ::write(STDERR_FILENO, kMessage.data(), kMessage.size());
+  io::Lock::remove_files();
   ::_exit(128 + signal);
 }
 
@@ -94,6 +97,10 @@ int main(int argc, char** argv) {
   (void)std::signal(SIGTERM, flipstone::cli::stop);
   // A file past `ulimit -f` is then a failed write like any other.
   (void)std::signal(SIGXFSZ, SIG_IGN);
+  flipstone::io::show_warnings_with([](const std::string& text) {
+    // A progress bar may stand on the line.
+    fmt::print(stderr, "{}warning: {}\n", ::isatty(STDERR_FILENO) != 0 ? "\r\033[K" : "", text);
+  });
   try {
     return flipstone::cli::run(argc, argv);
   } catch (const std::exception& error) {

@@ -13,6 +13,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
+std::string report_path(const Arguments& arguments) {
+  return arguments.text(
+      "--report",
+      arguments.has("--out") ? (fs::path(arguments.text("--out")) / "report.html").string() : "");
+}
+
 class MatchProgress final : public arena::Runner::Listener {
  public:
   explicit MatchProgress(size_t matches) : matches_(matches) {}
@@ -39,12 +45,21 @@ std::vector<Option> with_match_options(std::vector<Option> options) {
       options.end(),
       {{"--openings", "FILE", "One opening a line (default: generated, balanced ones)"},
        {"--seed", "N", "Chooses the openings and any random moves (default: 1)"},
-       {"--games-out", "FILE", "Write the games: as GGF or .psq by its ending, else as move lists"},
+       {"--games-out", "FILE",
+        "Write the games: as .games, .ggf, .pgn or .psq by its ending, else as move lists"},
        {"--out", "DIR", "Keep each match's pairs here, to resume or extend it"},
        {"--report", "FILE", "Write a page of the results (default: report.html in --out)"},
        threads_option(),
        json_option()});
   return with_game_options(options);
+}
+
+OutputGate match_outputs(const Arguments& arguments, std::vector<Output> others) {
+  others.push_back({"--games-out", arguments.text("--games-out"), records::GameWriter::endings()});
+  others.push_back({arguments.has("--report") ? "--report" : "--out",
+                    report_path(arguments),
+                    {".html", ".htm"}});
+  return OutputGate(others, arguments.text("--out"));
 }
 
 std::vector<arena::SuiteEntry> play_matches(const Arguments& arguments,
@@ -64,9 +79,8 @@ std::vector<arena::SuiteEntry> play_matches(const Arguments& arguments,
 
 void write_report(const Arguments& arguments, std::span<const arena::SuiteEntry> entries,
                   const std::vector<std::vector<std::string>>& standings) {
-  if (!arguments.has("--report") && !arguments.has("--out")) return;
-  io::write_file(arguments.text("--report", fs::path(arguments.text("--out")) / "report.html"),
-                 report::match_report(entries, standings));
+  if (report_path(arguments).empty()) return;
+  io::write_file(report_path(arguments), report::match_report(entries, standings));
 }
 
 }  // namespace flipstone::cli

@@ -7,11 +7,15 @@
 #include "arena/suite.h"
 #include "arena/suite_summary.h"
 #include "cli/command.h"
+#include "cli/outputs.h"
 
 namespace flipstone::cli {
 
 /// `options`, and those that play_matches reads.
 std::vector<Option> with_match_options(std::vector<Option> options);
+
+/// The gate for the outputs of those options, and for `others`.
+OutputGate match_outputs(const Arguments& arguments, std::vector<Output> others = {});
 
 /// Plays the matches in turn, with progress on stderr. It writes --games-out, and resumes from the
 /// journals in --out or beside --games-out.

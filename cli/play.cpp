@@ -9,6 +9,7 @@
 #include "cli/command.h"
 #include "engine/core/notation.h"
 #include "io/bundle.h"
+#include "io/warnings.h"
 #include "players/entrant.h"
 #include "players/levels.h"
 #include "protocols/line_reader.h"
@@ -35,6 +36,10 @@ class Table {
     const std::string usual = io::bundled("models/" + game_->defaults().model + ".safetensors");
     opponent_ = seat(arguments.text("--opponent", usual));
     if (arguments.has("--watch")) stand_in_ = seat(arguments.text("--watch"));
+    if (arguments.has("--level") && opponent_->engine() == nullptr)
+      io::warn(
+          "--level only adds random moves at levels 1 and 2, as this opponent has no search of "
+          "ours to limit");
     if (arguments.has("--level") || !arguments.has("--opponent"))
       level_ = players::kLevels[arguments.number("--level", players::kUsualLevel, 1,
                                                  players::kLevels.size()) -

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "cli/command.h"
+#include "cli/outputs.h"
 #include "pipeline/run_reporter.h"
 
 namespace flipstone::cli {
@@ -19,6 +20,13 @@ ExitCode run_report(const Arguments& arguments) {
   const std::string out = arguments.text("--out", "report.html");
   const std::string ending = io::lower_case(std::filesystem::path(out).extension().string());
   at_place("--out", [&] { io::parse_choice(ending, {".html", ".htm", ".svg"}); });
+  // A run's own page is this very page.
+  std::error_code absent;
+  const bool is_own =
+      folders.size() == 1 &&
+      std::filesystem::equivalent(out, pipeline::RunPaths{folders[0]}.report(), absent);
+  const OutputGate gate({{"--out", is_own ? "" : out, {ending}}});
+  io::check_writable(out);
   io::write_file(out, ending == ".svg" ? report::strength_chart(runs) : report::run_report(runs));
   fmt::print("{}\n", out);
   return kDone;

@@ -8,6 +8,7 @@
 #include "engine/games.h"
 #include "io/bundle.h"
 #include "io/stopwatch.h"
+#include "io/warnings.h"
 #include "players/entrant.h"
 #include "records/openings.h"
 
@@ -20,13 +21,14 @@ players::Entrant chosen_solver(const std::shared_ptr<const Game>& game,
                                const Arguments& arguments) {
   const std::string text =
       arguments.text("--player", io::bundled("models/reversi-pattern.safetensors").string());
-  // It only orders the moves, so its own limits have no say.
-  players::Entrant entrant =
-      protocols::Roster().load(game, {.source = players::parse_spec(text).source,
-                                      .mode = search::Mode::kFull,
-                                      .limits = {.depth = search::kMaxDepth},
-                                      .exact = 64,
-                                      .text = text});
+  const players::Spec given = players::parse_spec(text);
+  if (const std::string keys = keys_text(given); !keys.empty())
+    io::warn(fmt::format("--player only orders the moves, so {} has no effect", keys.substr(1)));
+  players::Entrant entrant = protocols::Roster().load(game, {.source = given.source,
+                                                             .mode = search::Mode::kFull,
+                                                             .limits = {.depth = search::kMaxDepth},
+                                                             .exact = 64,
+                                                             .text = text});
   if (!entrant.searches)
     throw Error("player {}: cannot solve; give a network or baseline", io::quote(text));
   return entrant;

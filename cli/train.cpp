@@ -3,6 +3,7 @@
 #include "arena/summary.h"
 #include "cli/command.h"
 #include "cli/training_progress.h"
+#include "config/idle_keys.h"
 #include "io/bundle.h"
 #include "pipeline/pipeline.h"
 #include "pipeline/run_paths.h"
@@ -19,11 +20,13 @@ void print_run_json(const pipeline::RunResult& result, const std::string& out) {
       {"games", result.state.games},
       {"seconds", result.state.seconds},
       {"out", out},
-      {"best_generation", result.state.best_generation},
+      {"best_generation", result.state.best.generation},
+      {"rating", arena::rating_json(result.state.best.rating())},
       {"arena", arena::match_json(result.matches.front())},
   };
   for (const arena::MatchResult& match : result.matches)
     json["matches"].push_back(arena::match_json(match));
+  if (result.parent) json["parent"] = arena::match_json(*result.parent);
   print_json(json);
 }
 
@@ -34,13 +37,27 @@ void print_run_text(const pipeline::RunResult& result, const std::string& out) {
   const pipeline::RunPaths paths{out};
   fmt::print("The best network is {}, and the report {}\n", paths.best().string(),
              paths.report().string());
+  fmt::print("It is generation {}, {} Elo above generation 0.\n", result.state.best.generation,
+             arena::rating_text(result.state.best.rating()));
+  if (result.parent) fmt::print("\n{}", arena::match_text(*result.parent));
   for (const arena::MatchResult& match : result.matches)
     fmt::print("\n{}", arena::match_text(match));
 }
 
 ExitCode run_train(const Arguments& arguments) {
   const fs::path path = io::find_config(arguments.text("CONFIG"));
-  const config::Job config = config::load_job(path, arguments.all("--set"));
+  if (std::error_code absent; fs::is_directory(path, absent)) {
+    const fs::path saved = pipeline::RunPaths{path}.config();
+    throw Error("{}: is a folder, not a job{}", path.string(),
+                fs::exists(saved)
+                    ? fmt::format("; to go on with that run: flipstone train {} --out {}",
+                                  saved.string(), path.string())
+                    : "");
+  }
+  const std::vector<config::Setting> settings =
+      config::with_overrides(config::load_settings(path), arguments.all("--set"));
+  const config::Job config = config::make_job(settings, path.string());
+  config::warn_of_idle_keys(config, settings, config::Use::kTrain);
   const std::string out = arguments.text("--out", ("runs" / path.stem()).string());
 
   pipeline::RunResult result;

@@ -34,11 +34,14 @@ void TrainingProgress::on_generation(const pipeline::GenerationReport& report) {
     if (!bar_.live())
       figures_ += fmt::format("  clipped {:.0f}%  KL {:.4f}", 100 * policy->clipped, policy->kl);
   }
-  figures_ += "  " + arena::score_text(report.matches.front().pentanomial);
+  if (report.rating) rating_ = "  Elo " + arena::rating_text(*report.rating);
+  if (bar_.live() || report.rating) figures_ += rating_;
   if (bar_.live()) {
     draw();
   } else {
-    figures_ += " against " + report.matches.front().opponent;
+    figures_ +=
+        fmt::format("  {} against {}", arena::score_text(report.matches.front().pentanomial),
+                    report.matches.front().opponent);
     bar_.print("generation " + status());
   }
 }

@@ -37,6 +37,8 @@ class TrainingProgress final : public pipeline::Listener {
   int generation_ = 0;
   double seconds_at_generation_ = 0;
   std::string figures_;
+  /// Of the last generation that was rated.
+  std::string rating_;
 };
 
 }  // namespace flipstone::cli

@@ -31,6 +31,19 @@ std::string begin_task(Task kind, const Game& game, Random seed) {
   return bytes;
 }
 
+void put_opening(std::string& bytes, const records::Opening& opening) {
+  io::put_text(bytes, opening.board);
+  io::put(bytes, static_cast<uint16_t>(opening.moves.size()));
+  for (const Move move : opening.moves) io::put(bytes, move);
+}
+
+records::Opening get_opening(io::ByteReader& reader) {
+  records::Opening opening{reader.get_text()};
+  opening.moves.resize(reader.get<uint16_t>());
+  for (Move& move : opening.moves) move = reader.get<Move>();
+  return opening;
+}
+
 players::Entrant entrant_of(const Game& game, const SelfplayOrder& order) {
   const search::Options& options = order.options;
   const players::Entrant network = players::network_entrant(game, order.model,
@@ -47,10 +60,11 @@ players::Entrant entrant_of(const Game& game, const SelfplayOrder& order) {
 /// `game` must outlive it.
 Worker selfplay_worker(const Game& game, const SelfplayOrder& order) {
   return [&game, players = std::make_shared<Players>(entrant_of(game, order).make_player),
-          exploration = order.exploration, seed = order.seed](std::string_view request) {
+          openings = order.openings, variety = order.variety(),
+          seed = order.seed](std::string_view request) {
     std::string answer;
     records::put_game(answer,
-                      selfplay::play_game(game, *players->local(), exploration,
+                      selfplay::play_game(game, *players->local(), variety,
                                           seed.child(io::ByteReader(request).get<size_t>())));
     return answer;
   };
@@ -63,8 +77,7 @@ Worker match_worker(const arena::Match& match) {
               std::make_shared<Players>(match.opponent.make_player)](std::string_view request) {
     io::ByteReader reader(request);
     const auto index = reader.get<int64_t>();
-    records::Opening opening{reader.get_text()};
-    while (!reader.rest().empty()) opening.moves.push_back(reader.get<Move>());
+    const records::Opening opening = get_opening(reader);
     return arena::encode_pair(arena::play_pair(*game, opening, *candidates->local(),
                                                *opponents->local(), seed.child(index),
                                                [] { return false; }));
@@ -74,8 +87,7 @@ Worker match_worker(const arena::Match& match) {
 std::string request_of(const arena::Deal& deal) {
   std::string bytes;
   io::put(bytes, deal.first);
-  io::put_text(bytes, deal.second.board);
-  for (const Move move : deal.second.moves) io::put(bytes, move);
+  put_opening(bytes, deal.second);
   return bytes;
 }
 
@@ -109,6 +121,7 @@ PendingGames::PendingGames(const Game& game, SelfplayOrder order, Coordinator* r
   io::put(task, order_.source);
   io::put(task, order_.temperature);
   io::put(task, order_.exploration);
+  for (const records::Opening& opening : order_.variety().openings) put_opening(task, opening);
   std::vector<std::string> requests(order_.count);
   for (size_t i = 0; i < requests.size(); ++i) io::put(requests[i], i);
   ticket_ =
@@ -118,7 +131,7 @@ PendingGames::PendingGames(const Game& game, SelfplayOrder order, Coordinator* r
 std::vector<records::GameRecord> PendingGames::finish(const std::function<void()>& on_game) {
   if (order_.count == 0) return {};
   if (!ticket_)
-    return selfplay::play_games(game_, entrant_of(game_, order_), order_.count, order_.exploration,
+    return selfplay::play_games(game_, entrant_of(game_, order_), order_.count, order_.variety(),
                                 order_.seed, on_game);
   const std::vector<std::string> answers = ranks_->finish(ticket_, selfplay_worker(game_, order_));
   std::vector<records::GameRecord> games(answers.size());
@@ -161,13 +174,16 @@ Worker make_worker(std::string_view task) {
   const auto seed = std::bit_cast<Random>(reader.get<uint64_t>());
   if (kind == Task::kMatch)
     return match_worker({game, get_entrant(reader, game), get_entrant(reader, game), 0, seed});
-  const SelfplayOrder order{network::decode_model(reader.get_block()),
-                            reader.get<search::Options>(),
-                            reader.get<double>(),
-                            reader.get<search::PolicySource>(),
-                            reader.get<double>(),
-                            reader.get<selfplay::Exploration>(),
-                            seed};
+  SelfplayOrder order{network::decode_model(reader.get_block()),
+                      reader.get<search::Options>(),
+                      reader.get<double>(),
+                      reader.get<search::PolicySource>(),
+                      reader.get<double>(),
+                      reader.get<selfplay::Exploration>(),
+                      seed};
+  std::vector<records::Opening> openings;
+  while (!reader.rest().empty()) openings.push_back(get_opening(reader));
+  order.openings = std::make_shared<std::vector<records::Opening>>(std::move(openings));
   return [game, worker = selfplay_worker(*game, order)](std::string_view request) {
     return worker(request);
   };

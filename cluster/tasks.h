@@ -19,6 +19,12 @@ struct SelfplayOrder {
   selfplay::Exploration exploration{};
   Random seed{0};
   size_t count = 0;
+  /// Null for the usual start.
+  std::shared_ptr<const std::vector<records::Opening>> openings{};
+
+  selfplay::Variety variety() const {
+    return openings ? selfplay::Variety{exploration, *openings} : selfplay::Variety{exploration};
+  }
 };
 
 /// Self-play games that other ranks, if there are any, start on at once.

@@ -10,9 +10,8 @@ install(TARGETS flipstone pbrain-flipstone flipstone_trainer RUNTIME_DEPENDENCY_
 install(TARGETS flipstone_shared EXPORT flipstone-targets
   LIBRARY DESTINATION ${library_folder} INCLUDES DESTINATION include)
 # Else CMake warns of each library whose path has a doubled slash.
-if(POLICY CMP0207)
-  install(CODE "cmake_policy(SET CMP0207 NEW)")
-endif()
+# The CMake that installs may be older than the one that built.
+install(CODE "if(POLICY CMP0207)\n  cmake_policy(SET CMP0207 NEW)\nendif()")
 install(RUNTIME_DEPENDENCY_SET libraries DESTINATION ${library_folder}
   POST_EXCLUDE_REGEXES "^/lib" "^/usr/lib")
 

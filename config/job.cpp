@@ -8,6 +8,7 @@
 #include <map>
 #include <ranges>
 
+#include <cstring>
 #include "config/schema.h"
 #include "engine/games.h"
 #include "networks/architecture.h"
@@ -17,10 +18,11 @@
 namespace flipstone::config {
 namespace {
 
-/// These leave every finished generation as it would have been.
+/// These leave every checkpoint as it would have been.
 constexpr std::array kMayChange = {
-    "generations",      "time_limit",        "threads",           "device",
-    "keep_checkpoints", "replay.keep_files", "arena.final_depth", "arena.final_pairs"};
+    "generations",        "time_limit",        "threads",           "device",
+    "keep_checkpoints",   "replay.keep_files", "arena.final_depth", "arena.final_pairs",
+    "arena.rating_pairs", "arena.rating_every"};
 
 constexpr size_t kMaxPhases = 32;
 
@@ -62,7 +64,13 @@ void declare_train(Schema& keys, const std::string& at, train::Settings& config)
   keys.number(at + "train.final_learning_rate", config.learning_rate.last, 0, 1,
               "The rate that it decays to, and then holds.");
   keys.number(at + "train.decay_generations", config.learning_rate.generations, 1, 1'000'000,
-              "The length of that cosine decay.");
+              "The length of a cosine decay; an inverse root halves in three times this.");
+  keys.choice(at + "train.schedule", config.learning_rate.kind, {"cosine", "inverse_root"},
+              "How the rate decays; the second suits a run of unknown length.");
+  keys.number(at + "train.averaging", config.averaging, 0, 1,
+              "Checkpoints average the weights over this newest share of the steps; 0 for none.");
+  keys.number(at + "train.shards", config.shards, 1, 256,
+              "The parts of a batch, which threads fit in parallel.");
   keys.number(at + "train.weight_decay", config.weight_decay, 0, 1,
               "Decay per step, as a share of the learning rate.");
   keys.number(at + "train.max_gradient_norm", config.max_gradient_norm, 0, 1000,
@@ -119,13 +127,17 @@ void declare_arena(Schema& keys, ArenaConfig& config, const std::shared_ptr<cons
     return texts;
   };
   keys.texts("arena.opponents", "a list of players", set_opponents, get_opponents,
-             "Each checkpoint meets these; the first picks the best.");
+             "Each checkpoint meets these.");
   keys.choice("arena.search", config.mode, players::mode_names(),
               "The checkpoint's kind of search.");
   keys.number("arena.depth", config.depth, 1, search::kMaxDepth,
               "Its depth, and that of an opponent with no limit.");
   keys.number("arena.pairs", config.pairs, 1, 100'000,
               "Pairs of games per checkpoint and opponent.");
+  keys.number("arena.rating_pairs", config.rating_pairs, 1, 100'000,
+              "Pairs against each of the earlier checkpoints that a rating needs.");
+  keys.number("arena.rating_every", config.rating_every, 1, 1'000'000,
+              "Rate the first generation and each multiple of this; only those can be best.");
   keys.flag("arena.gate", config.gate,
             "Self-play uses the last checkpoint that passed an SPRT against its forerunner.");
   keys.interval(
@@ -161,9 +173,13 @@ Schema declare(Job& config) {
                "The width of each hidden layer; each architecture has its usual ones.");
   keys.text("network.from", config.from, "a model file or run folder",
             "Start from its weights and shape, not from zero.");
+  keys.text("selfplay.openings", config.openings, "a file",
+            "Start each game from one of its openings, before the random moves.");
   declare_phase(keys, "", config.base);
   keys.number("replay.games", config.replay.games, 1, 10'000'000,
               "Train on this many of the newest games.");
+  keys.number("replay.share", config.replay.share, 0.01, 1,
+              "And on at most this newest share of the generations so far.");
   keys.number("replay.held_out", config.replay.held_out, 0, 0.5,
               "The share of games that only measures the loss.");
   keys.flag("replay.keep_files", config.replay.keep_files,
@@ -175,19 +191,6 @@ Schema declare(Job& config) {
     declare_phase(keys, phase_prefix(i), config.phases[i]);
   }
   return keys;
-}
-
-Job default_job(const Game& game) {
-  const GameDefaults& defaults = game.defaults();
-  Job config;
-  config.variant = game.variant();
-  config.network.architecture = network::architecture_names(game).front();
-  config.network.hidden =
-      network::find_architecture(game, config.network.architecture).usual_widths;
-  config.base.selfplay.exact = defaults.exact;
-  config.base.train.targets.margin_scale = defaults.margin_scale;
-  config.arena.final_depth = defaults.baseline_depth;
-  return config;
 }
 
 /// The game comes first, since the other keys' defaults and choices depend on it.
@@ -235,6 +238,11 @@ void check_phase(const Phase& phase, const std::string& at, const Game& game, bo
           "this game has no weight table to blend");
   require(phase.train.regression_weight > 0 || gradient.weight > 0,
           {"train.regression_weight", "policy_gradient.weight"}, "one of them must be above 0");
+  require(phase.train.shards <= phase.train.batch, {"train.shards", "train.batch"},
+          "the first is above the second");
+  require(phase.train.averaging == 0 || gradient.weight == 0,
+          {"train.averaging", "policy_gradient.weight"},
+          "policy gradient must change the very network that played, not its mean");
   require(gradient.source == search::PolicySource::kValues || has_head, {"policy_gradient.source"},
           "this architecture has no policy head");
 }
@@ -248,6 +256,19 @@ std::pair<const Phase&, int> Job::phase_of(int generation) const {
     elapsed -= phase.generations;
   }
   return {base, elapsed};
+}
+
+Job default_job(const Game& game) {
+  const GameDefaults& defaults = game.defaults();
+  Job config;
+  config.variant = game.variant();
+  config.network.architecture = network::architecture_names(game).front();
+  config.network.hidden =
+      network::find_architecture(game, config.network.architecture).usual_widths;
+  config.base.selfplay.exact = defaults.exact;
+  config.base.train.targets.margin_scale = defaults.margin_scale;
+  config.arena.final_depth = defaults.baseline_depth;
+  return config;
 }
 
 Job make_job(const std::vector<Setting>& settings, const std::string& name) {
@@ -275,6 +296,7 @@ Job make_job(const std::vector<Setting>& settings, const std::string& name) {
   if (hidden_place.empty()) config.network.hidden = kind.usual_widths;
   at_place(hidden_place + ": network.hidden", [&] { kind.check_widths(config.network.hidden); });
 
+  config.names_shape = !place_of(settings, {"network.hidden", "network.architecture"}, "").empty();
   const bool has_head = !config.from.empty() || kind.has_policy;
   if (config.phases.empty()) check_phase(config.base, "", *game, has_head, settings, name);
   for (size_t i = 0; i < config.phases.size(); ++i)
@@ -293,9 +315,25 @@ Job load_job(const std::filesystem::path& path, const std::vector<std::string>& 
   return make_job(with_overrides(load_settings(path), overrides), path.string());
 }
 
-std::string resolved_yaml(Job config) { return declare(config).yaml(); }
+std::map<std::string, std::string> values_of(Job config) {
+  std::map<std::string, std::string> values;
+  const Schema keys = declare(config);
+  for (const Schema::Key& key : keys.keys()) values[key.name] = key.get();
+  return values;
+}
+
+std::string resolved_yaml(Job config) {
+  const std::map<std::string, std::string> values = values_of(config);
+  // A phase lists only what it changes, so that an edit at the top reaches it.
+  return declare(config).yaml([&](const Schema::Key& key) {
+    if (!key.name.starts_with("phases.")) return true;
+    const std::string own = key.name.substr(key.name.find('.', std::strlen("phases.")) + 1);
+    return own == "generations" || values.at(own) != key.get();
+  });
+}
 
 void check_resumable(Job stored, Job wanted) {
+  if (!wanted.from.empty()) wanted.network = stored.network;
   std::map<std::string, std::array<std::string, 2>> values;
   for (const size_t side : {0, 1}) {
     const Schema keys = declare(side == 0 ? stored : wanted);

@@ -6,6 +6,7 @@
 #include <vector>
 #include "arena/statistics.h"
 
+#include <map>
 #include "config/settings.h"
 #include "networks/architecture.h"
 #include "selfplay/selfplay.h"
@@ -35,6 +36,7 @@ struct Phase {
 
 struct ReplayConfig {
   int games = 50'000;
+  double share = 1;
   double held_out = 0.02;
   bool keep_files = false;
 };
@@ -49,6 +51,8 @@ struct ArenaConfig {
   bool gate = false;
   arena::Sprt gate_sprt{0, 40};
   int gate_pairs = 1000;
+  int rating_pairs = 50;
+  int rating_every = 1;
 };
 
 /// A training job. job.cpp declares what each field means.
@@ -63,6 +67,10 @@ struct Job {
   network::Shape network;
   /// A model file or run folder to start from; empty for random weights.
   std::string from;
+  /// Whether the user gave any part of `network`.
+  bool names_shape = false;
+  /// A file of them for self-play; empty for the usual start.
+  std::string openings;
   /// The one phase of a job that lists none, and what each listed one starts out as.
   Phase base;
   std::vector<Phase> phases;
@@ -74,6 +82,9 @@ struct Job {
   std::pair<const Phase&, int> phase_of(int generation) const;
 };
 
+/// With no key given but the game.
+Job default_job(const Game& game);
+
 /// Later settings override earlier ones. Throws at the first that is wrong. `name` is for messages.
 Job make_job(const std::vector<Setting>& settings, const std::string& name);
 Job load_job(const std::filesystem::path& path, const std::vector<std::string>& overrides = {});
@@ -81,6 +92,9 @@ Job load_job(const std::filesystem::path& path, const std::vector<std::string>& 
 /// The settings of --set, after those of `settings`.
 std::vector<Setting> with_overrides(std::vector<Setting> settings,
                                     const std::vector<std::string>& overrides);
+
+/// By key, as YAML.
+std::map<std::string, std::string> values_of(Job config);
 
 /// Every key with its value, as a file that gives the same config.
 std::string resolved_yaml(Job config);

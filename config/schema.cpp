@@ -139,11 +139,11 @@ void Schema::apply(const Setting& setting) const {
       throw Error("{}: {}: expected {}, found a section", setting.place, key.name, key.range);
     }
   }
-  throw Error("{}: unknown key {}; did you mean \"{}\"?", setting.place, io::quote(setting.key),
-              nearest_key(setting.key));
+  throw Error("{}: unknown key {}; {}", setting.place, io::quote(setting.key),
+              suggestion(setting.key));
 }
 
-std::string Schema::nearest_key(const std::string& name) const {
+std::string Schema::suggestion(const std::string& name) const {
   // A key that is spelt right but stands in the wrong section is nearer than any misspelling.
   std::vector<std::string> all;
   std::vector<std::string> misplaced;
@@ -151,17 +151,23 @@ std::string Schema::nearest_key(const std::string& name) const {
     all.push_back(key.name);
     if (last_part(key.name) == last_part(name)) misplaced.push_back(key.name);
   }
-  return io::nearest(name, misplaced.empty() ? all : misplaced);
+  const std::string near = io::nearest(name, misplaced.empty() ? all : misplaced);
+  if (misplaced.empty() && !io::suggestion(name, {near}).ends_with('?'))
+    return "`flipstone info --keys` lists them all";
+  return fmt::format("did you mean \"{}\"?", near);
 }
 
-std::string Schema::yaml() const {
+std::string Schema::yaml(const std::function<bool(const Key&)>& wanted) const {
   std::string text;
   std::vector<std::string_view> open;
   for (const Key& key : keys_) {
+    if (!wanted(key)) continue;
     const std::vector<std::string_view> parts = io::split(key.name, ".");
     open.erase(std::ranges::mismatch(open, parts).in1, open.end());
     while (open.size() + 1 < parts.size()) {
-      text += fmt::format("{}{}:\n", std::string(2 * open.size(), ' '), parts[open.size()]);
+      const std::string name(parts[open.size()]);
+      text += fmt::format("{}{}\n", std::string(2 * open.size(), ' '),
+                          io::to_number<int>(name) ? "-" : name + ":");
       open.push_back(parts[open.size()]);
     }
     const std::string line =

@@ -70,12 +70,12 @@ class Schema {
   void apply(const Setting& setting) const;
 
   const std::vector<Key>& keys() const { return keys_; }
-  /// Every key with its value and help.
-  std::string yaml() const;
+  /// The keys that are `wanted`, with their values and help.
+  std::string yaml(const std::function<bool(const Key&)>& wanted) const;
 
  private:
   static std::string either(const std::vector<std::string>& choices);
-  std::string nearest_key(const std::string& name) const;
+  std::string suggestion(const std::string& name) const;
 
   std::vector<Key> keys_;
 };

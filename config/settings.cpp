@@ -9,6 +9,7 @@
 #include <sstream>
 #include <utility>
 
+#include <set>
 #include "io/files.h"
 #include "io/text.h"
 
@@ -20,6 +21,7 @@ constexpr size_t kMaxFileBytes = io::kMebibyte;
 constexpr size_t kMaxNodes = 20'000;
 constexpr size_t kMaxTextBytes = 4096;
 constexpr int kMaxDepth = 8;
+constexpr int kMaxMerges = 32;
 
 /// What an editor does not show, and yaml-cpp does not name.
 const char* unseen_cause(std::string_view yaml) {
@@ -91,18 +93,42 @@ class Flattener {
     count(place);
     if (depth > kMaxDepth) throw Error("{}: nested deeper than the limit of {}", place, kMaxDepth);
     if (node.IsMap()) {
-      for (const auto& item : node) {
-        const std::string item_place = locate_(item.first.Mark());
-        const std::string name = io::lower_case(text_of(item.first, item_place));
-        add(item.second, key.empty() ? name : fmt::format("{}.{}", key, name), item_place,
-            depth + 1);
-      }
+      std::set<std::string> taken;
+      add_section(node, key, depth, taken);
     } else if (node.IsSequence() && node.size() > 0 && node[0].IsMap()) {
       for (size_t i = 0; i < node.size(); ++i) {
         add(node[i], fmt::format("{}.{}", key, i), locate_(node[i].Mark()), depth + 1);
       }
     } else {
       add_value(node, key, place);
+    }
+  }
+
+  /// Leaves out the names that are `taken`: a section's own keys replace those that "<<" merges in.
+  void add_section(const YAML::Node& node, const std::string& key, int depth,
+                   std::set<std::string>& taken) {
+    std::vector<std::pair<YAML::Node, std::string>> merged;
+    std::set<std::string> own;
+    for (const auto& item : node) {
+      const std::string place = locate_(item.first.Mark());
+      const std::string name = io::lower_case(text_of(item.first, place));
+      if (name == "<<" && item.second.IsSequence()) {
+        for (const YAML::Node& each : item.second) merged.emplace_back(each, place);
+      } else if (name == "<<") {
+        merged.emplace_back(item.second, place);
+      } else if (!taken.contains(name)) {
+        own.insert(name);
+        add(item.second, key.empty() ? name : fmt::format("{}.{}", key, name), place, depth + 1);
+      }
+    }
+    taken.merge(own);
+    for (const auto& [section, place] : merged) {
+      count(place);
+      if (!section.IsMap()) throw Error("{}: << merges sections, and this is none", place);
+      if (++merges_ > kMaxMerges)
+        throw Error("{}: merges are nested deeper than the limit of {}", place, kMaxMerges);
+      add_section(section, key, depth, taken);
+      --merges_;
     }
   }
 
@@ -135,6 +161,7 @@ class Flattener {
   std::vector<Setting> settings_;
   std::map<std::string, std::string> places_;
   size_t nodes_ = 0;
+  int merges_ = 0;
 };
 
 }  // namespace

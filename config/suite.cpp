@@ -5,6 +5,7 @@
 
 #include "config/schema.h"
 #include "engine/games.h"
+#include "io/warnings.h"
 #include "protocols/roster.h"
 
 namespace flipstone::config {
@@ -25,6 +26,7 @@ struct MatchConfig {
   arena::StrengthTest test;
   double alpha = arena::Sprt().alpha;
   double beta = arena::Sprt().beta;
+  double max_forfeits = arena::StrengthTest().max_forfeits;
 };
 
 Schema declare(MatchConfig& config) {
@@ -51,7 +53,22 @@ Schema declare(MatchConfig& config) {
                 config.test = {.min_score = io::parse_number(text, 0.0, 1.0)};
               },
               {});
+  keys.number("max_forfeits", config.max_forfeits, 0, 1,
+              "A test with a larger share of forfeited games has no verdict; 0.05 if left out.");
   return keys;
+}
+
+/// A flag replaces a whole player, and with it the limits that made the match a fair one.
+void warn_of_lost_limits(const std::string& replaced, const players::Entrant& player,
+                         const players::Entrant& other, const char* flag) {
+  if (replaced.empty() || replaced == player.spec.text) return;
+  const std::string keys = players::keys_text(player.spec);
+  if (keys == players::keys_text(players::parse_spec(replaced)) ||
+      keys == players::keys_text(other.spec))
+    return;
+  io::warn(
+      fmt::format("{} replaces {} with its limits, so the two sides' limits differ: {} plays {}",
+                  flag, io::quote(replaced), player.description, other.description));
 }
 
 class Planner {
@@ -63,7 +80,12 @@ class Planner {
     MatchConfig config;
     const Schema keys = declare(config);
     std::map<std::string, std::string> places;
+    // As they were before the last layer.
+    std::array<std::string, 2> own_players;
+    bool has_own_opponent = false;
     for (const std::vector<Setting>* layer : layers) {
+      own_players = {config.candidate, config.opponent};
+      has_own_opponent = places.contains("opponent");
       for (const Setting& setting : *layer) keys.apply(setting);
       for (const Setting& setting : *layer) places[setting.key] = setting.place;
       if (const std::string both = place_of(*layer, {"min_score"}, "");
@@ -95,7 +117,16 @@ class Planner {
                            at_key("opponent", [&] { return roster_.load(game, opponent); })}};
     arena::Match& match = plan.match;
     if (plan.name.empty()) plan.name = match.candidate.name + " against " + match.opponent.name;
+    warn_of_lost_limits(own_players[0], match.candidate, match.opponent, "--candidate");
+    if (has_own_opponent)
+      warn_of_lost_limits(own_players[1], match.opponent, match.candidate, "--opponent");
     match.test = config.test;
+    match.test.max_forfeits = config.max_forfeits;
+    for (const char* key : {"alpha", "beta", "max_forfeits"}) {
+      const bool is_used =
+          match.test.sprt || (match.test.min_score && key == std::string_view("max_forfeits"));
+      if (places.contains(key)) uses_[{places[key], key}] |= is_used;
+    }
     if (match.test.sprt) {
       match.test.sprt->alpha = config.alpha;
       match.test.sprt->beta = config.beta;
@@ -108,20 +139,28 @@ class Planner {
     suite_.matches.push_back(std::move(plan));
   }
 
+  void warn_of_idle_keys() const {
+    for (const auto& [setting, is_used] : uses_) {
+      if (!is_used)
+        io::warn(fmt::format("{}: {} has no effect without {}", setting.first, setting.second,
+                             setting.second == "max_forfeits" ? "a test" : "an SPRT"));
+    }
+  }
+
  private:
   using Openings = std::shared_ptr<const std::vector<records::Opening>>;
 
   Openings openings(const Game& game, const std::string& path) {
     Openings& loaded = files_[game.variant().describe() + path];
-    if (loaded) return loaded;
-    records::OpeningFile file = records::load_openings(game, path);
-    suite_.notes.insert(suite_.notes.end(), file.notes.begin(), file.notes.end());
-    return loaded = std::make_shared<std::vector<records::Opening>>(std::move(file.openings));
+    if (!loaded) loaded = records::shared_openings(game, path);
+    return loaded;
   }
 
   arena::Suite& suite_;
   protocols::Roster roster_;
   std::map<std::string, Openings> files_;
+  /// For the keys of a test, by place and key, whether any match has such a test.
+  std::map<std::pair<std::string, std::string>, bool> uses_;
 };
 
 }  // namespace
@@ -135,6 +174,7 @@ arena::Suite make_suite(const std::vector<Setting>& settings, const std::vector<
   for (const std::vector<Setting>& own : sections.items)
     planner.add({&sections.rest, &own, &overrides}, own.front().place);
   if (!suite.is_list) planner.add({&sections.rest, &overrides}, name);
+  planner.warn_of_idle_keys();
   return suite;
 }
 

@@ -44,6 +44,7 @@ arena:
   opponents: [baseline, greedy]
   search: full
   depth: 2
-  pairs: 50
+  pairs: 25
+  rating_every: 4
   final_depth: 4
   final_pairs: 200

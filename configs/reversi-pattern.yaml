@@ -29,6 +29,8 @@ arena:
   search: plain
   depth: 1
   opponents: ["baseline,depth=3", baseline]
-  pairs: 200
+  pairs: 100
+  rating_every: 5
+  rating_pairs: 1000
   final_depth: 5
   final_pairs: 500

@@ -40,5 +40,7 @@ arena:
   search: plain
   depth: 3
   pairs: 100
+  rating_every: 5
+  rating_pairs: 200
   final_depth: 5
   final_pairs: 500

@@ -21,5 +21,6 @@ arena:
   opponents: [baseline, greedy]
   search: full
   pairs: 10
+  rating_pairs: 10
   final_depth: 2
   final_pairs: 30

@@ -1,7 +1,6 @@
 #include "io/files.h"
 
 #include <fcntl.h>
-#include <sys/file.h>
 #include <unistd.h>
 
 #include <array>
@@ -10,7 +9,9 @@
 #include <memory>
 #include <system_error>
 
+#include <sys/stat.h>
 #include "io/error.h"
+#include "io/inputs.h"
 
 namespace flipstone::io {
 namespace {
@@ -30,6 +31,18 @@ fs::path folder_of(const fs::path& path) {
   return path.has_parent_path() ? path.parent_path() : fs::path(".");
 }
 
+/// The number of stdout or stderr, if that is open on `path`; else -1.
+int standard_stream(const fs::path& path) {
+  struct stat file{};
+  if (::stat(path.c_str(), &file) != 0) return -1;
+  for (const int number : {STDOUT_FILENO, STDERR_FILENO}) {
+    if (struct stat open{};
+        ::fstat(number, &open) == 0 && open.st_dev == file.st_dev && open.st_ino == file.st_ino)
+      return number;
+  }
+  return -1;
+}
+
 bool write_all(std::FILE* file, std::string_view bytes) {
   return std::fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size() && std::fflush(file) == 0;
 }
@@ -39,6 +52,7 @@ bool write_all(std::FILE* file, std::string_view bytes) {
 std::string read_file(const fs::path& path, size_t max_bytes) {
   const File file(std::fopen(path.c_str(), "rbe"));
   if (!file) fail(path, "read");
+  note_input(path);
   std::error_code has_no_size;  // A pipe has none, and is measured as it is read.
   bool too_large = fs::file_size(path, has_no_size) > max_bytes && !has_no_size;
   std::string bytes;
@@ -71,17 +85,23 @@ std::string decode_text(const std::string& bytes) {
   return text;
 }
 
+bool is_stream(const fs::path& path) {
+  std::error_code absent;
+  return fs::is_other(path, absent) || standard_stream(path) >= 0 ||
+         fs::equivalent(folder_of(path), "/proc/self/fd", absent);
+}
+
 void write_file(const fs::path& path, std::string_view bytes) {
-  // A rename would replace a device or a pipe rather than write to it.
-  if (fs::is_other(path)) {
-    const File device(std::fopen(path.c_str(), "wbe"));
-    if (!device || !write_all(device.get(), bytes)) fail(path, "write");
+  if (is_stream(path)) {
+    Appender(path, 0).write(bytes);
     return;
   }
   const fs::path target = fs::is_symlink(path) ? fs::weakly_canonical(path) : path;
   const std::string partial = target.string() + std::string(kPartialSuffix);
   const File file(std::fopen(partial.c_str(), "wbe"));
   if (!file) fail(path, "write");
+  if (struct stat old{}; ::stat(target.c_str(), &old) == 0)
+    ::fchmod(fileno(file.get()), old.st_mode);
   if (!write_all(file.get(), bytes) || ::fsync(fileno(file.get())) != 0 ||
       std::rename(partial.c_str(), target.c_str()) != 0) {
     const int code = errno;
@@ -100,7 +120,14 @@ void append_to_file(const fs::path& path, std::string_view bytes) {
 
 void check_writable(const fs::path& path) {
   if (fs::is_directory(path)) fail(path, "write", EISDIR);
-  if (!fs::is_other(path) && ::access(folder_of(path).c_str(), W_OK) != 0) fail(path, "write");
+  if (is_input(path) || is_input(path.string() + std::string(kPartialSuffix)))
+    throw Error("{} is one of the inputs", path.string());
+  if (is_stream(path)) return;
+  // The mode is asked too, since root may write anything.
+  if (struct stat old{}; ::stat(path.c_str(), &old) == 0 &&
+                         ((old.st_mode & 0222) == 0 || ::access(path.c_str(), W_OK) != 0))
+    throw Error("{} is read-only", path.string());
+  if (::access(folder_of(path).c_str(), W_OK) != 0) fail(path, "write");
 }
 
 fs::path make_folder(const fs::path& path) {
@@ -110,11 +137,15 @@ fs::path make_folder(const fs::path& path) {
   return path;
 }
 
-Appender::Appender(fs::path path, size_t keep)
-    : path_(std::move(path)),
-      file_(::open(path_.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666)) {
+Appender::Appender(fs::path path, size_t keep) : path_(std::move(path)) {
+  // Opened anew, stdout would have a second place to write at.
+  const int standard = standard_stream(path_);
+  if (standard >= 0) (void)std::fflush(stdout);
+  file_ = Descriptor(standard >= 0
+                         ? ::fcntl(standard, F_DUPFD_CLOEXEC, 0)
+                         : ::open(path_.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666));
   if (file_.get() < 0 ||
-      (!fs::is_other(path_) && ::ftruncate(file_.get(), static_cast<off_t>(keep)) != 0))
+      (!is_stream(path_) && ::ftruncate(file_.get(), static_cast<off_t>(keep)) != 0))
     fail(path_, "write");
 }
 
@@ -124,14 +155,6 @@ void Appender::write(std::string_view bytes) {
     if (count < 0) fail(path_, "write");
     bytes.remove_prefix(count);
   }
-}
-
-FolderLock::FolderLock(const fs::path& folder)
-    : folder_(::open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)) {
-  if (folder_.get() < 0) fail(folder, "open");
-  if (::flock(folder_.get(), LOCK_EX | LOCK_NB) == 0) return;
-  if (errno == EWOULDBLOCK) throw Error("{}: another process is using it", folder.string());
-  fail(folder, "lock");
 }
 
 }  // namespace flipstone::io

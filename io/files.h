@@ -17,13 +17,19 @@ std::string read_file(const std::filesystem::path& path, size_t max_bytes);
 std::string decode_text(const std::string& bytes);
 std::string read_text_file(const std::filesystem::path& path, size_t max_bytes);
 
-/// Replaces a file so that, whenever the process dies, it is either the old one or the new one.
+/// Whether output to `path` goes on from where it stands: a device, a pipe, or a file that is open
+/// for this process, as /dev/stdout is.
+bool is_stream(const std::filesystem::path& path);
+
+/// Replaces a file so that, whenever the process dies, it is either the old one or the new one. It
+/// keeps its mode. A stream is written in place.
 void write_file(const std::filesystem::path& path, std::string_view bytes);
 
 /// Adds to the end of a file, and returns once the bytes are on the disk.
 void append_to_file(const std::filesystem::path& path, std::string_view bytes);
 
-/// Throws unless write_file could create `path`, so that a long job fails before its work.
+/// Throws if `path` cannot be written, is read-only or is an input, so that a long job fails before
+/// its work.
 void check_writable(const std::filesystem::path& path);
 
 /// What write_file appends to a name until the file is whole.
@@ -35,7 +41,7 @@ std::filesystem::path make_folder(const std::filesystem::path& path);
 /// Writes a file piece by piece. Each piece outlives the process, though not a power cut.
 class Appender {
  public:
-  /// Cuts the file to its first `keep` bytes.
+  /// Cuts the file, unless it is a stream, to its first `keep` bytes.
   Appender(std::filesystem::path path, size_t keep);
 
   void write(std::string_view bytes);
@@ -43,16 +49,6 @@ class Appender {
  private:
   std::filesystem::path path_;
   Descriptor file_;
-};
-
-/// Holds an exclusive lock on a folder until it is destroyed or the process ends.
-class FolderLock {
- public:
-  /// Throws if another process holds the lock.
-  explicit FolderLock(const std::filesystem::path& folder);
-
- private:
-  Descriptor folder_;
 };
 
 }  // namespace flipstone::io

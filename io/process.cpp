@@ -19,6 +19,7 @@ namespace {
 
 /// Where the child holds its end of the lifeline: above the numbers that scripts use.
 constexpr int kLifelineNumber = 99;
+constexpr double kSecondsBetweenLooks = 0.05;
 
 struct Pipe {
   Pipe() {
@@ -38,9 +39,9 @@ bool wait_for(std::span<pollfd> waits, Deadline deadline) {
   while (true) {
     const auto left =
         std::chrono::ceil<std::chrono::milliseconds>(deadline - Deadline::clock::now());
-    if (left.count() <= 0) return false;
-    const auto ms = static_cast<int>(std::min<int64_t>(left.count(), 1'000'000));
+    const auto ms = static_cast<int>(std::clamp<int64_t>(left.count(), 0, 1'000'000));
     if (::poll(waits.data(), waits.size(), ms) > 0) return true;
+    if (ms == 0) return false;
   }
 }
 
@@ -148,7 +149,14 @@ std::optional<Process::Output> Process::read(Deadline deadline) {
   while (true) {
     std::array<pollfd, 2> waits = {
         {{outputs_[0].get(), POLLIN, 0}, {outputs_[1].get(), POLLIN, 0}}};
-    if (!wait_for(waits, deadline)) return std::nullopt;
+    if (Deadline::clock::now() >= deadline) return std::nullopt;
+    // A child of its own may keep the pipes open after it has died.
+    const bool had_ended = ending().has_value();
+    if (!wait_for(waits,
+                  std::min(deadline, after_seconds(had_ended ? 0.001 : kSecondsBetweenLooks)))) {
+      if (had_ended) return Output();
+      continue;
+    }
     // Stderr goes first, so that a dying child's last words come before the end of its stdout.
     const bool is_stderr = waits[0].revents != 0;
     std::array<char, 16384> block;
@@ -161,12 +169,16 @@ std::optional<Process::Output> Process::read(Deadline deadline) {
 
 std::string Process::finish(Deadline deadline) {
   input_ = Descriptor();
+  while (!ending() && Deadline::clock::now() < deadline)
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  return ending().value_or("closed its output");
+}
+
+std::optional<std::string> Process::ending() const {
   // The child stays unreaped, so that its number is still ours to kill.
   siginfo_t info{};
-  while (::waitid(P_PID, id_, &info, WEXITED | WNOHANG | WNOWAIT) == 0 && info.si_pid == 0) {
-    if (Deadline::clock::now() >= deadline) return "closed its output";
-    std::this_thread::sleep_for(std::chrono::milliseconds(1));
-  }
+  if (::waitid(P_PID, id_, &info, WEXITED | WNOHANG | WNOWAIT) == 0 && info.si_pid == 0)
+    return std::nullopt;
   return fmt::format("{} {}", info.si_code == CLD_EXITED ? "exited with code" : "died of signal",
                      info.si_status);
 }

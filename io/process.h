@@ -41,12 +41,15 @@ class Process {
 
   /// Returns false if the child has not taken the bytes by the deadline.
   bool write(std::string_view bytes, Deadline deadline);
-  /// Whatever it prints next; no bytes once stdout is closed; nothing at the deadline.
+  /// Whatever it prints next; no bytes once it has ended or closed stdout; nothing at the deadline.
   std::optional<Output> read(Deadline deadline);
   /// Closes its stdin, waits until the deadline for it to end, and says how it did.
   std::string finish(Deadline deadline);
 
  private:
+  /// How it ended, if it has.
+  std::optional<std::string> ending() const;
+
   pid_t id_ = 0;
   Descriptor input_;
   /// Its stderr, and its stdout.

@@ -77,6 +77,12 @@ std::string escape_markup(std::string_view text) {
     escaped += '\n';
   }
   escaped.pop_back();
+  // XML has no place for these two, even as references.
+  for (const char* forbidden : {"\uFFFE", "\uFFFF"}) {
+    for (size_t at = escaped.find(forbidden); at != std::string::npos;
+         at = escaped.find(forbidden, at))
+      escaped.replace(at, 3, "\uFFFD");
+  }
   return escaped;
 }
 
@@ -104,6 +110,14 @@ std::string nearest(std::string_view word, const std::vector<std::string>& candi
   return *std::ranges::min_element(candidates, {}, [&](const std::string& candidate) {
     return edit_distance(lower, candidate);
   });
+}
+
+std::string suggestion(std::string_view word, const std::vector<std::string>& candidates) {
+  const std::string near = nearest(word, candidates);
+  const std::string lower = lower_case(word.substr(0, kLongestQuote));
+  if (3 * edit_distance(lower, near) <= lower.size() + 2)
+    return fmt::format("did you mean \"{}\"?", near);
+  return fmt::format("there are {}", fmt::join(candidates, ", "));
 }
 
 size_t parse_choice(std::string_view word, const std::vector<std::string>& choices) {

@@ -33,6 +33,8 @@ std::string quote(std::string_view text);
 
 /// The candidate that the fewest edits turn `word` into. There must be one.
 std::string nearest(std::string_view word, const std::vector<std::string>& candidates);
+/// For a message: the nearest candidate if `word` may be a slip for it, or else all of them.
+std::string suggestion(std::string_view word, const std::vector<std::string>& candidates);
 
 /// The place of `word` among `choices`, in any letter case. Throws if it is none of them.
 size_t parse_choice(std::string_view word, const std::vector<std::string>& choices);

@@ -46,7 +46,8 @@ Engine::Choice Engine::search(const Limits& limits) {
     throw Error("a depth is 0 to {}, and a time is not negative", search::kMaxDepth);
   players::Player& player = *state_->player;
   const search::Result result = player.engine()->search(
-      state_->live.board(), player.limits({limits.depth, limits.nodes, limits.milliseconds}));
+      state_->live.board(),
+      player.limits(state_->live, {limits.depth, limits.nodes, limits.milliseconds}));
   return {result.best == kNoMove ? "" : move_name(*state_->game, result.best), result.score.value,
           result.nodes};
 }

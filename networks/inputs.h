@@ -32,12 +32,11 @@ class InputBuffer {
   void set(size_t index, const Board& board, const Symmetry* symmetry = nullptr);
   void add(const Board& board, const Symmetry* symmetry = nullptr);
 
+  void resize(size_t count);
   size_t size() const { return to_move_.size(); }
   Inputs inputs() const { return {cell_count_, cells_, legal_, to_move_}; }
 
  private:
-  void resize(size_t count);
-
   size_t cell_count_;
   std::vector<Cell> cells_;
   std::vector<uint8_t> legal_;

@@ -77,7 +77,7 @@ TensorFile decode_contents(std::string_view header_text, std::string_view data) 
   size_t unclaimed = data.size();
   for (const auto& item : header.items()) {
     if (item.key() == kMetadata) {
-      item.value().get_to(file.metadata);
+      if (!item.value().is_null()) item.value().get_to(file.metadata);
     } else {
       file.tensors[item.key()] = at_place("tensor " + io::quote(item.key()), [&] {
         return decode_tensor(item.value(), data, unclaimed);

@@ -17,7 +17,25 @@ CheckpointMatches::CheckpointMatches(std::shared_ptr<const Game> game, const con
   records::OpeningGenerator generator(*game_, seed_of(config, Stream::kOpenings));
   openings_ = generator.take(config.arena.pairs);
   final_openings_ = generator.take(config.arena.final_pairs);
+  rating_openings_ = records::OpeningGenerator(*game_, seed_of(config, Stream::kRating))
+                         .take(config.arena.rating_pairs);
   if (final_openings_.empty()) throw Error("arena.pairs: the game has too few balanced openings");
+}
+
+arena::Pentanomial CheckpointMatches::rating_pairs(const players::Entrant& candidate,
+                                                   const network::Model& earlier) const {
+  return arena::play_match({game_, candidate, entrant(earlier, config_.arena.depth),
+                            std::ssize(rating_openings_)},
+                           records::listed_openings(rating_openings_))
+      .pentanomial;
+}
+
+arena::MatchResult CheckpointMatches::against_parent(const network::Model& model,
+                                                     const network::Model& parent) const {
+  const int depth = config_.arena.final_depth;
+  return arena::play_match(
+      {game_, entrant(model, depth), entrant(parent, depth), std::ssize(final_openings_)},
+      records::listed_openings(final_openings_));
 }
 
 arena::MatchResult CheckpointMatches::gate(const network::Model& model,
@@ -42,17 +60,16 @@ std::string CheckpointMatches::search_keys(int depth) const {
 
 players::Entrant CheckpointMatches::entrant(const network::Model& model, int depth) const {
   const search::Mode mode = config_.arena.mode;
-  return players::network_entrant(
-      *game_, model,
-      {.source = "",
-       .name = fmt::format("generation {},{}", model.origin.at("generation"), search_keys(depth)),
-       .mode = mode,
-       .limits = {.depth = mode == search::Mode::kMcts ? 0 : depth}});
+  const std::string source = "generation " + model.origin.at("generation");
+  return players::network_entrant(*game_, model,
+                                  {.source = source,
+                                   .name = fmt::format("{},{}", source, search_keys(depth)),
+                                   .mode = mode,
+                                   .limits = {.depth = mode == search::Mode::kMcts ? 0 : depth}});
 }
 
-Evaluation CheckpointMatches::meet_opponents(const network::Model& model, int depth,
+Evaluation CheckpointMatches::meet_opponents(const players::Entrant& candidate, int depth,
                                              const std::vector<records::Opening>& openings) const {
-  const players::Entrant candidate = entrant(model, depth);
   Evaluation evaluation;
   const auto keep_samples = [&](const arena::Pair& pair, const arena::MatchResult& /*so_far*/) {
     if (!evaluation.matches.empty() || evaluation.samples.size() == kSampleGames) return;

@@ -21,6 +21,8 @@ struct GenerationReport {
   train::Losses losses;
   /// One for each opponent.
   std::vector<arena::MatchResult> matches;
+  /// Against generation 0, if this one was rated.
+  std::optional<arena::Rating> rating;
   /// Against the last accepted checkpoint, if there is a gate.
   std::optional<arena::MatchResult> gate;
 };

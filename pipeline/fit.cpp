@@ -2,14 +2,14 @@
 
 #include "engine/games.h"
 #include "io/error.h"
-#include "pipeline/learner.h"
 
 namespace flipstone::pipeline {
 
-FitResult fit_games(const config::Job& config, std::vector<records::GameRecord> games,
+FitResult fit_games(const config::Job& config, const network::Model& start,
+                    std::vector<records::GameRecord> games,
                     const std::function<void(int, const train::Losses&)>& on_generation) {
   const auto game = make_game(config.variant);
-  const auto trainer = train::make_trainer(*game, starting_model(config), config.device);
+  const auto trainer = train::make_trainer(*game, start, config.device);
   train::ReplayWindow window(games.size(), config.replay.held_out);
   window.add(std::move(games));
 

@@ -16,7 +16,8 @@ struct FitResult {
 
 /// Regression alone on fixed games, for the job's generations. Fixed games can be overfitted, so
 /// the result is the generation with the least held-out loss, or the last if none was held out.
-FitResult fit_games(const config::Job& config, std::vector<records::GameRecord> games,
+FitResult fit_games(const config::Job& config, const network::Model& start,
+                    std::vector<records::GameRecord> games,
                     const std::function<void(int generation, const train::Losses&)>& on_generation);
 
 }  // namespace flipstone::pipeline

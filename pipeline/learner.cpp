@@ -1,11 +1,19 @@
 #include "pipeline/learner.h"
 
+#include <fmt/ranges.h>
+#include <set>
 #include "engine/games.h"
 #include "io/files.h"
+#include "io/warnings.h"
 #include "networks/architecture.h"
 #include "records/game_file.h"
 
 namespace flipstone::pipeline {
+
+network::Shape shape_of(const Game& game, const network::Model& model) {
+  return {model.architecture,
+          network::find_architecture(game, model.architecture).widths_of(model)};
+}
 
 network::Model starting_model(const config::Job& config) {
   const auto game = make_game(config.variant);
@@ -20,25 +28,42 @@ network::Model starting_model(const config::Job& config) {
       player->engine()->preferences(*game->start(),
                                     phase.train.policy_gradient.source);  // It may need a head.
     }
+    if (const network::Shape shape = shape_of(*game, model);
+        config.names_shape && (shape.architecture != config.network.architecture ||
+                               shape.hidden != config.network.hidden)) {
+      io::warn(fmt::format(
+          "network.architecture and network.hidden have no effect: network.from gives {} [{}]",
+          shape.architecture, fmt::join(shape.hidden, ", ")));
+    }
     model.variant = config.variant;
     return model;
   });
 }
 
 Learner::Learner(const Game& game, const config::Job& config, const RunPaths& paths,
-                 const RunState& state)
+                 const RunState& state, int beyond_repair)
     : latest(state.generation > 0 ? players::load_network(paths.checkpoint(state.generation))
                                   : starting_model(config)),
       trainer(train::make_trainer(game, latest, config.device)),
       window(config.replay.games, config.replay.held_out) {
   if (state.generation == 0) return;
-  for (const int generation : state.checkpoints())
+  const std::vector<int> needed = state.checkpoints();
+  for (const int generation : std::set(needed.begin(), needed.end()))
     network::load_model(paths.checkpoint(generation));
   const std::filesystem::path path = paths.optimizer(state.generation);
   const std::string bytes = io::read_file(path, 4 * network::kMaxTensorFileBytes);
   at_place(path.string(), [&] { trainer->load_optimizer(bytes); });
-  for (int old = state.first_of_window(); old <= state.generation; ++old)
-    window.add(records::load_games(game, paths.games(old)));
+  for (int old = state.first_of_window(); old <= state.generation; ++old) {
+    try {
+      window.add(records::load_games(game, paths.games(old)));
+    } catch (const Error& error) {
+      if (old > beyond_repair) throw;
+      io::warn(fmt::format(
+          "{}; going on without those games, so the run will differ from one that has them",
+          error.what()));
+      window.add({});
+    }
+  }
 }
 
 }  // namespace flipstone::pipeline

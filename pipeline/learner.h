@@ -8,20 +8,32 @@
 namespace flipstone::pipeline {
 
 /// The independent streams of a run's seed. Their numbers decide every stored model.
-enum class Stream : uint8_t { kWeights, kSelfplay, kFit, kOpenings, kArena, kSampling, kGate };
+enum class Stream : uint8_t {
+  kWeights,
+  kSelfplay,
+  kFit,
+  kOpenings,
+  kArena,
+  kSampling,
+  kGate,
+  kRating
+};
 
 inline Random seed_of(const config::Job& config, Stream stream) {
   return Random(config.seed).child(static_cast<uint64_t>(stream));
 }
+
+network::Shape shape_of(const Game& game, const network::Model& model);
 
 /// Random weights, or those of network.from. Throws if they do not suit the job.
 network::Model starting_model(const config::Job& config);
 
 /// What a run carries from one generation to the next.
 struct Learner {
-  /// As it was at `state`. Throws, naming the file, if any that the state needs is damaged.
-  Learner(const Game& game, const config::Job& config, const RunPaths& paths,
-          const RunState& state);
+  /// As it was at `state`. Throws, naming the file, if any that the state needs is damaged. It does
+  /// without damaged games up to the generation `beyond_repair`, and warns of them.
+  Learner(const Game& game, const config::Job& config, const RunPaths& paths, const RunState& state,
+          int beyond_repair);
 
   network::Model latest;
   std::unique_ptr<train::Trainer> trainer;

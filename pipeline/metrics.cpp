@@ -30,9 +30,10 @@ Json metrics_json(const GenerationReport& report) {
       {"learning_rate", report.losses.learning_rate},
       {"loss", or_null(report.losses.value)},
       {"held_out_loss", or_null(report.losses.held_out)},
-      {"best_generation", report.state.best_generation},
+      {"best_generation", report.state.best.generation},
       {"arena", arena::match_json(report.matches.front())},
   };
+  if (report.rating) line["rating"] = arena::rating_json(*report.rating);
   if (report.traffic)
     line.update(
         {{"sent_bytes", report.traffic->sent}, {"received_bytes", report.traffic->received}});
@@ -59,10 +60,12 @@ report::Scalars scalars_of(const Json& json) {
   for (const auto& item : json.items()) {
     if (item.value().is_number()) scalars[item.key()] = item.value();
   }
-  for (const std::string key :
-       {"score", "score_low", "score_high", "elo", "elo_low", "elo_high", "black_win_share"}) {
-    if (json["arena"].contains(key) && json["arena"][key].is_number())
-      scalars["arena/" + key] = json["arena"][key];
+  for (const std::string part : {"arena", "rating"}) {
+    for (const char* key :
+         {"score", "score_low", "score_high", "elo", "elo_low", "elo_high", "black_win_share"}) {
+      if (json.contains(part) && json[part].contains(key) && json[part][key].is_number())
+        scalars[part + "/" + key] = json[part][key];
+    }
   }
   const auto is_counted = [&](const char* key) {
     return scalars.contains(key) && scalars[key] >= 0 && scalars[key] < 1e15;

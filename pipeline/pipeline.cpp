@@ -3,6 +3,9 @@
 #include <tbb/task_arena.h>
 #include <tbb/task_group.h>
 
+#include <tbb/parallel_invoke.h>
+#include <cmath>
+#include "arena/summary.h"
 #include "cluster/tasks.h"
 #include "engine/games.h"
 #include "io/memory.h"
@@ -10,6 +13,7 @@
 #include "pipeline/footprint.h"
 #include "pipeline/learner.h"
 #include "pipeline/metrics.h"
+#include "pipeline/rater.h"
 #include "pipeline/run_folder.h"
 #include "pipeline/run_reporter.h"
 #include "records/game_file.h"
@@ -23,9 +27,9 @@ using records::GameRecord;
 /// generation be played during the fit, and keeps the result free of timing.
 class Pipeline {
  public:
-  Pipeline(const config::Job& config, const std::filesystem::path& out, Listener& listener,
+  Pipeline(config::Job config, const std::filesystem::path& out, Listener& listener,
            cluster::Coordinator* ranks)
-      : config_(config), listener_(listener), ranks_(ranks), folder_(out, config) {}
+      : config_(std::move(config)), listener_(listener), ranks_(ranks), folder_(out, config_) {}
 
   RunResult run() {
     listener_.on_start(folder_.state());
@@ -35,29 +39,50 @@ class Pipeline {
       paused = config_.time_limit > 0 && clock_.seconds() >= config_.time_limit;
     }
     listener_.on_final_match();
-    network::Model best = checkpoint(folder_.state().best_generation);
+    return conclude();
+  }
+
+ private:
+  RunResult conclude() {
+    RunResult result{folder_.state().generation < config_.generations, folder_.state(), {}};
+    network::Model best = checkpoint(result.state.best.generation);
+    if (!config_.from.empty()) {
+      const network::Model parent = checkpoint(0);
+      result.parent = matches_.against_parent(best, parent);
+      if (arena::estimate_score(result.parent->pentanomial).score < 0.5) {
+        listener_.on_note(fmt::format(
+            "Generation {} scores {} against its parent, which therefore stays the best",
+            result.state.best.generation, arena::score_text(result.parent->pentanomial)));
+        best = parent;
+        result.state.best = {};
+        result.parent = matches_.against_parent(best, parent);
+      }
+    }
     const Evaluation evaluation = matches_.final_evaluation(best);
     if (!evaluation.summary.empty()) best.origin["strength"] = evaluation.summary;
     io::write_file(paths_.best(), network::encode_model(best));
     reporter_.write_page(evaluation.samples);
-    RunResult result{folder_.state().generation < config_.generations, folder_.state(),
-                     evaluation.matches};
+    result.matches = evaluation.matches;
     result.state.seconds = total_seconds();
     return result;
   }
 
- private:
   /// Reads back all that the run needs, and only then writes to the folder.
   std::unique_ptr<Learner> restore() {
     std::unique_ptr<Learner> learner;
     const auto load = [&](const RunState& state) {
-      learner = std::make_unique<Learner>(*game_, config_, paths_, state);
+      learner =
+          std::make_unique<Learner>(*game_, config_, paths_, state, folder_.oldest_generation());
+      config_.network = shape_of(*game_, learner->latest);
     };
     for (const std::string& damage : folder_.recover(load))
       listener_.on_note(
           fmt::format("{}; going on from generation {}", damage, folder_.state().generation));
     check_footprint(config_, learner->latest, io::memory_limit());
-    if (folder_.state().generation == 0) store_checkpoint(learner->latest, 0);
+    if (folder_.state().generation == 0) {
+      learner->latest.origin = origin_of(0);
+      io::write_file(paths_.checkpoint(0), network::encode_model(learner->latest));
+    }
     return learner;
   }
 
@@ -68,6 +93,8 @@ class Pipeline {
     GenerationReport report;
     report.games = std::ssize(*next_games_);
     learner_->window.add(std::move(*next_games_));
+    learner_->window.keep_generations(
+        static_cast<int>(std::ceil(config_.replay.share * generation)));
     next_games_.reset();
 
     tbb::task_group ahead;
@@ -100,7 +127,8 @@ class Pipeline {
              .blend = config.blend,
              .exploration = config.exploration,
              .seed = seed_of(config_, Stream::kSelfplay).child(generation),
-             .count = static_cast<size_t>(config.games)},
+             .count = static_cast<size_t>(config.games),
+             .openings = openings_},
             ranks_};
   }
 
@@ -122,7 +150,8 @@ class Pipeline {
                                  config.temperature,
                                  phase.selfplay.exploration,
                                  seed_of(config_, Stream::kSampling).child(generation),
-                                 static_cast<size_t>(phase.sampled_games)};
+                                 static_cast<size_t>(phase.sampled_games),
+                                 openings_};
     return cluster::PendingGames(*game_, std::move(order), ranks_).finish([this] {
       listener_.on_game();
     });
@@ -138,45 +167,52 @@ class Pipeline {
     report.losses = trainer->fit(window, phase.train, elapsed,
                                  seed_of(config_, Stream::kFit).child(generation), sampled);
     latest = trainer->model();
-    store_checkpoint(latest, generation);
-    io::write_file(paths_.optimizer(generation), trainer->save_optimizer());
+    latest.origin = origin_of(generation);
+    report.state = folder_.state();
+    report.state.generation = generation;
 
-    const Evaluation evaluation = matches_.evaluate(latest);
-    report.matches = evaluation.matches;
-    if (config_.arena.gate)
-      report.gate =
-          matches_.gate(latest, checkpoint(folder_.state().accepted_generation), generation);
+    Evaluation evaluation;
+    tbb::parallel_invoke(
+        [&] { evaluation = play_matches(report); },
+        [&] {
+          io::write_file(paths_.checkpoint(generation), network::encode_model(learner_->latest));
+        },
+        [&] { io::write_file(paths_.optimizer(generation), learner_->trainer->save_optimizer()); });
     report.serial_seconds = serial.seconds();
     if (ranks_ != nullptr) report.traffic = ranks_->take_traffic();
-
     advance_state(report);
+
     const nlohmann::ordered_json metrics = metrics_json(report);
     folder_.commit(report.state, metrics_line(metrics));
     reporter_.add(scalars_of(metrics), evaluation.samples);
     listener_.on_generation(report);
   }
 
+  Evaluation play_matches(GenerationReport& report) const {
+    const network::Model& latest = learner_->latest;
+    const players::Entrant candidate = matches_.entrant(latest, config_.arena.depth);
+    Evaluation evaluation = matches_.evaluate(candidate);
+    report.matches = evaluation.matches;
+    report.rating = Rater(config_, paths_, matches_).judge(candidate, report.state);
+    if (config_.arena.gate)
+      report.gate = matches_.gate(latest, checkpoint(report.state.accepted_generation),
+                                  report.state.generation);
+    return evaluation;
+  }
+
   void advance_state(GenerationReport& report) const {
-    RunState& state = report.state = folder_.state();
+    RunState& state = report.state;
     report.seconds = total_seconds() - state.seconds;
-    ++state.generation;
     state.games += report.games;
     state.seconds += report.seconds;
     state.window_generations = learner_->window.generations();
     state.playing_generation = state.accepted_generation;
     if (!report.gate || report.gate->verdict() == arena::Verdict::kPass)
       state.accepted_generation = state.generation;
-    // The top score of many noisy ones is partly luck, so the newest checkpoint counts as the
-    // best unless it is clearly below that.
-    const arena::Estimate estimate = arena::estimate_score(report.matches.front().pentanomial);
-    if (estimate.high >= state.top_score) state.best_generation = state.generation;
-    state.top_score = std::max(state.top_score, estimate.score);
   }
 
-  void store_checkpoint(network::Model& model, int generation) const {
-    model.origin = {{"generation", std::to_string(generation)},
-                    {"seed", std::to_string(config_.seed)}};
-    io::write_file(paths_.checkpoint(generation), network::encode_model(model));
+  std::map<std::string, std::string> origin_of(int generation) const {
+    return {{"generation", std::to_string(generation)}, {"seed", std::to_string(config_.seed)}};
   }
 
   network::Model checkpoint(int generation) const {
@@ -186,11 +222,13 @@ class Pipeline {
   double total_seconds() const { return earlier_seconds_ + clock_.seconds(); }
 
   io::Stopwatch clock_;
-  const config::Job& config_;
+  config::Job config_;
   Listener& listener_;
   cluster::Coordinator* ranks_;
   std::shared_ptr<const Game> game_ = make_game(config_.variant);
   CheckpointMatches matches_{game_, config_};
+  std::shared_ptr<const std::vector<records::Opening>> openings_ =
+      records::shared_openings(*game_, config_.openings);
   RunFolder folder_;
   const RunPaths& paths_ = folder_.paths();
   std::unique_ptr<Learner> learner_ = restore();

@@ -13,6 +13,8 @@ struct RunResult {
   RunState state;
   /// The best checkpoint against each opponent, on openings that took no part in choosing it.
   std::vector<arena::MatchResult> matches;
+  /// The same against the network of network.from.
+  std::optional<arena::MatchResult> parent{};
 };
 
 /// Runs or resumes the job in the folder `out`, on the threads of the caller's TBB arena. Other

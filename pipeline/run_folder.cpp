@@ -49,7 +49,9 @@ RunFolder::RunFolder(const fs::path& path, const config::Job& config)
   }
   for (const fs::directory_entry& entry : fs::directory_iterator(path)) {
     const std::string name = entry.path().filename().string();
-    if (name == paths_.state().filename().string() + std::string(io::kPartialSuffix)) continue;
+    if (name == paths_.state().filename().string() + std::string(io::kPartialSuffix) ||
+        name == io::Lock::kFileName)
+      continue;
     throw Error("{}: is not a run folder, and holds {}; give a new or empty --out", path.string(),
                 io::quote(name));
   }
@@ -112,7 +114,7 @@ void RunFolder::publish_models() const {
                    io::read_file(paths_.checkpoint(generation), network::kMaxTensorFileBytes));
   };
   publish(state().generation, paths_.latest());
-  publish(state().best_generation, paths_.best());
+  publish(state().best.generation, paths_.best());
 }
 
 void RunFolder::remove_what_no_state_needs() const {
@@ -132,6 +134,23 @@ void RunFolder::remove_what_no_state_needs() const {
              return std::ranges::count(kept.checkpoints(), generation) > 0;
            });
   });
+}
+
+bool belongs_to_a_run(const fs::path& path) {
+  const fs::path file = fs::weakly_canonical(fs::absolute(path));
+  for (const RunPaths& paths :
+       {RunPaths{file.parent_path()}, RunPaths{file.parent_path().parent_path()}}) {
+    if (!fs::exists(paths.state()) || !fs::exists(paths.config())) continue;
+    for (const fs::path& own : {paths.state(), paths.config(), paths.metrics(), paths.latest(),
+                                paths.best(), paths.report(), paths.samples(), paths.events()}) {
+      if (file == own) return true;
+    }
+    for (const fs::path& own :
+         {paths.state(0), paths.games(0), paths.checkpoint(0), paths.optimizer(0)}) {
+      if (file.parent_path() == own.parent_path()) return true;
+    }
+  }
+  return false;
 }
 
 std::vector<std::pair<int, fs::path>> stored_checkpoints(const fs::path& folder) {

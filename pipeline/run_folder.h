@@ -7,6 +7,7 @@
 
 #include "config/job.h"
 #include "io/files.h"
+#include "io/lock.h"
 #include "pipeline/run_paths.h"
 #include "pipeline/run_state.h"
 
@@ -23,6 +24,8 @@ class RunFolder {
 
   const RunPaths& paths() const { return paths_; }
   const RunState& state() const { return states_.front(); }
+  /// What is older cannot be done again.
+  int oldest_generation() const { return states_.back().generation; }
 
   /// Settles on the newest state for which `load` does not throw, and brings the folder into line
   /// with it. Returns what was damaged. Throws, changing nothing, if no state is whole.
@@ -38,11 +41,14 @@ class RunFolder {
 
   const config::Job& config_;
   RunPaths paths_;
-  io::FolderLock lock_;
+  io::Lock lock_;
   /// The newest first.
   std::deque<RunState> states_;
   std::vector<std::string> damage_;
 };
+
+/// Whether `path` is, or would be, one of the files that a run keeps in its folder.
+bool belongs_to_a_run(const std::filesystem::path& path);
 
 /// The generation and the file of each checkpoint of a run, which may be going on. Throws if it is
 /// no run.

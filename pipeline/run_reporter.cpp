@@ -12,9 +12,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string event_of(report::Scalars scalars) {
+/// Of a generation that ended `age` seconds ago.
+std::string event_of(report::Scalars scalars, double age) {
   const auto step = static_cast<int64_t>(scalars.extract("generation").mapped());
-  return interop::scalar_event(step, scalars.at("seconds"), scalars);
+  const std::chrono::duration<double> now = std::chrono::system_clock::now().time_since_epoch();
+  return interop::scalar_event(step, now.count() - age, scalars);
 }
 
 }  // namespace
@@ -43,13 +45,15 @@ report::Run read_run(const fs::path& folder) {
 RunReporter::RunReporter(const Game& game, RunPaths paths)
     : game_(game), paths_(std::move(paths)), events_(paths_.events(), 0) {
   std::string bytes = interop::event_file_header();
-  for (const report::Scalars& line : read_metrics(paths_)) bytes += event_of(line);
+  const std::vector<report::Scalars> lines = read_metrics(paths_);
+  for (const report::Scalars& line : lines)
+    bytes += event_of(line, lines.back().at("seconds") - line.at("seconds"));
   events_.write(bytes);
 }
 
 void RunReporter::add(const report::Scalars& metrics,
                       std::span<const records::GameRecord> samples) {
-  events_.write(event_of(metrics));
+  events_.write(event_of(metrics, 0));
   if (since_page_.seconds() >= pause_) write_page(samples);
 }
 

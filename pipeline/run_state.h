@@ -1,11 +1,11 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
 
 #include "io/error.h"
+#include "pipeline/ladder.h"
 
 namespace flipstone::pipeline {
 
@@ -14,19 +14,22 @@ struct RunState {
   int generation = 0;
   int64_t games = 0;
   double seconds = 0;
-  int best_generation = 0;
-  /// The highest score that any checkpoint has had against the first opponent.
-  double top_score = 0;
+  /// The best checkpoint, with the rating that it has had since it was rated.
+  Rung best{};
   /// How many of the last generations have games in the replay window.
   int window_generations = 0;
   /// The checkpoint that plays the next generation's games, and the one that plays those after.
   int playing_generation = 0;
   int accepted_generation = 0;
+  Ladder ladder{};
 
   int first_of_window() const { return generation - window_generations + 1; }
   /// Those whose checkpoints it needs.
-  std::array<int, 4> checkpoints() const {
-    return {generation, best_generation, playing_generation, accepted_generation};
+  std::vector<int> checkpoints() const {
+    std::vector<int> needed = {generation, best.generation, playing_generation,
+                               accepted_generation};
+    for (const Rung& rung : ladder.rungs) needed.push_back(rung.generation);
+    return needed;
   }
 };
 

@@ -1,3 +1,3 @@
 flipstone_library(players
-  SOURCES clock.cpp entrant.cpp spec.cpp
+  SOURCES clock.cpp clocked_player.cpp entrant.cpp spec.cpp
   PUBLIC flipstone::networks flipstone::records)

@@ -1,8 +1,7 @@
 #include "players/clock.h"
 
 #include <algorithm>
-
-#include "io/stopwatch.h"
+#include <utility>
 
 namespace flipstone::players {
 namespace {
@@ -10,49 +9,31 @@ namespace {
 /// Games tend to be decided before the board is full.
 constexpr int kMostMovesToPlanFor = 24;
 
-class ClockedPlayer final : public Player {
- public:
-  ClockedPlayer(std::unique_ptr<Player> player, const Clock& full)
-      : player_(std::move(player)), full_(full), clock_(full) {}
-
-  void new_game(Random random) override {
-    clock_ = full_;
-    player_->set_clock(clock_);
-    player_->new_game(random);
-  }
-
-  records::Ply choose(const records::LiveGame& live, const search::Limits& imposed) override {
-    player_->set_clock(clock_);
-    const io::Stopwatch watch;
-    const records::Ply ply =
-        player_->choose(live, imposed.and_also({.ms = allotted_ms(clock_, live)}));
-    const double used = watch.seconds();
-    if (used > clock_.seconds + Clock::kGraceSeconds)
-      throw Forfeit("lost on time: it took {:.3f} s with {:.3f} s left", used, clock_.seconds);
-    clock_.seconds = std::max(0.0, clock_.seconds - used) + clock_.increment;
-    return ply;
-  }
-
-  std::span<const records::Visit> visits() const override { return player_->visits(); }
-
- private:
-  std::unique_ptr<Player> player_;
-  Clock full_;
-  Clock clock_;
-};
-
 }  // namespace
 
-int allotted_ms(const Clock& clock, const records::LiveGame& live) {
-  const int plies_left = static_cast<int>(live.game().cell_count() - live.record().plies.size());
-  const int moves =
-      clock.moves > 0 ? clock.moves : std::clamp(plies_left / 2 + 1, 1, kMostMovesToPlanFor);
-  const double seconds = 0.9 * std::min(clock.seconds, clock.seconds / moves + clock.increment);
-  return static_cast<int>(std::clamp(1000 * seconds, 1.0, 86'400'000.0));
+int Clock::allotted_ms(const records::LiveGame& live) const {
+  double share = moves > 0 ? seconds / moves : 0;
+  if (moves == 0) {
+    const int plies_left = static_cast<int>(live.game().cell_count() - live.record().plies.size());
+    const double pool = seconds + (overtime_moves > 0 ? 0 : overtime);
+    share =
+        std::min(pool, pool / std::clamp(plies_left / 2 + 1, 1, kMostMovesToPlanFor) + increment);
+    if (overtime_moves > 0) share += overtime / overtime_moves;
+  }
+  return static_cast<int>(std::clamp(900 * share, 1.0, 86'400'000.0));
 }
 
-std::unique_ptr<Player> with_clock(std::unique_ptr<Player> player, const Clock& clock) {
-  return std::make_unique<ClockedPlayer>(std::move(player), clock);
+void Clock::charge(double used) {
+  seconds -= used;
+  if (moves == 0 && seconds <= 0) {
+    seconds += overtime_moves > 0 ? overtime : std::exchange(overtime, 0);
+    moves = overtime_moves;
+  }
+  if (moves > 0 && --moves == 0 && overtime_moves > 0) {
+    seconds = overtime;
+    moves = overtime_moves;
+  }
+  seconds = std::max(0.0, seconds) + increment;
 }
 
 }  // namespace flipstone::players

@@ -5,8 +5,11 @@
 
 #include "engine/games.h"
 #include "io/bundle.h"
+#include "io/files.h"
 #include "io/text.h"
+#include "io/warnings.h"
 #include "networks/architecture.h"
+#include "records/game_file.h"
 
 namespace flipstone::players {
 namespace {
@@ -52,12 +55,13 @@ class SearchPlayer final : public Player {
   void new_game(Random /*random*/) override { engine_.clear(); }
 
   records::Ply choose(const records::LiveGame& live, const search::Limits& imposed) override {
-    const search::Result result = engine_.search(live.board(), limits(imposed));
+    const search::Result result = engine_.search(live.board(), limits(live, imposed));
     visits_ = records::visit_shares(result);
     return records::Ply::searched(result.best, result.score);
   }
 
-  search::Limits limits(const search::Limits& imposed) const override {
+  search::Limits limits(const records::LiveGame& /*live*/,
+                        const search::Limits& imposed) const override {
     return imposed.any() && clock_replaces_limits_ ? imposed : limits_.and_also(imposed);
   }
 
@@ -87,6 +91,10 @@ Entrant search_entrant(const Game& game, const std::shared_ptr<const search::Eva
   Entrant entrant{spec.name, true, [=] {
                     return std::make_unique<SearchPlayer>(evaluator, options, follows_clock);
                   }};
+  Spec whole = spec;
+  if (is_network) whole.mode = options.mode;
+  if (!follows_clock || !spec.clock) whole.limits = options.limits;
+  entrant.description = spec.source + keys_text(whole);
   entrant.make_player();  // Bad options fail here rather than in the middle of a job.
   return entrant;
 }
@@ -115,6 +123,9 @@ Entrant built_in_entrant(const Game& game, const Spec& spec) {
     if (spec.blend > 0) throw Error("blend needs a reversi network");
     return search_entrant(game, game.baseline(), spec, false);
   }
+  if (Spec idle = spec; idle.clock.reset(), !keys_text(idle).empty())
+    io::warn(fmt::format("player {}: {} does not search, so {} has no effect", io::quote(spec.text),
+                         source, keys_text(idle).substr(1)));
   if (source == "random")
     return {spec.name, false, [] { return std::make_unique<RandomPlayer>(); }};
   const auto& rules = game.defaults().simple_players;
@@ -140,12 +151,19 @@ fs::path network_file(const std::string& path) {
 
 network::Model load_network(const std::string& path) {
   const fs::path file = network_file(path);
-  network::Model model = network::load_model(file);
-  at_place(file.string(), [&] {
+  if (std::error_code absent; fs::is_directory(path, absent) && !fs::exists(file, absent))
+    throw Error(
+        "{}: is a folder with no best.safetensors, and so no run that has finished a generation",
+        path);
+  const std::string bytes = io::read_file(file, network::kMaxTensorFileBytes);
+  return at_place(file.string(), [&] {
+    if (records::is_game_file(bytes))
+      throw Error("is a file of games, not a model; `flipstone fit` makes a model from it");
+    network::Model model = network::decode_model(bytes);
     network::identify(model);
     network::make_evaluator(*make_game(model.variant), model);
+    return model;
   });
-  return model;
 }
 
 network::Model load_source(const Spec& spec) {
@@ -153,8 +171,8 @@ network::Model load_source(const Spec& spec) {
   if (!fs::exists(io::find_model(spec.source), ignored)) {
     reject_unknown_key(spec);
     if (spec.source.find_first_of("/.") == std::string::npos) {
-      throw Error("is no built-in player, model file or run folder; did you mean \"{}\"?",
-                  io::nearest(spec.source, built_in_names()));
+      throw Error("is no built-in player, model file or run folder; {}",
+                  io::suggestion(spec.source, built_in_names()));
     }
   }
   return load_network(spec.source);

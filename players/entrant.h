@@ -21,6 +21,8 @@ struct Entrant {
   std::function<std::unique_ptr<Player>()> make_player;
   /// Differs if its settings or its files do.
   std::string identity{};
+  /// Its source and all its limits, those that it has by default too.
+  std::string description{};
   Spec spec{};
   /// Null unless it is a network from a file.
   std::shared_ptr<const network::Model> model{};

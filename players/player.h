@@ -4,6 +4,7 @@
 #include "io/error.h"
 
 #include "engine/search/engine.h"
+#include "players/clock.h"
 #include "records/game_record.h"
 
 namespace flipstone::players {
@@ -19,17 +20,6 @@ class Resignation : public Error {
   using Error::Error;
 };
 
-struct Clock {
-  /// How far it may be overstepped, for the pipe and for a busy machine.
-  static constexpr double kGraceSeconds = 0.1;
-
-  double seconds = 0;
-  /// Added after each move.
-  double increment = 0;
-  /// The moves that must be made in that time, or 0 for the rest of the game.
-  int moves = 0;
-};
-
 /// Whatever chooses moves. One thread uses one.
 class Player {
  public:
@@ -40,7 +30,12 @@ class Player {
   /// A legal move for a game that is not over, within its own limits and those `imposed`.
   virtual records::Ply choose(const records::LiveGame& live, const search::Limits& imposed) = 0;
   /// Those that choose() would keep to.
-  virtual search::Limits limits(const search::Limits& imposed) const { return imposed; }
+  virtual search::Limits limits(const records::LiveGame& /*live*/,
+                                const search::Limits& imposed) const {
+    return imposed;
+  }
+  /// Returns once it can be asked for a move. The wait is not on its clock.
+  virtual void get_ready() {}
   /// For a program that plans its own time: its clock, before a game or a move.
   virtual void set_clock(const Clock& /*clock*/) {}
 

@@ -61,8 +61,13 @@ std::optional<Setting> last_setting(std::string_view text) {
     const bool is_open = std::ranges::count(text.substr(0, comma), quote) % 2 != 0;
     if (is_open && text.find(quote, comma) != std::string_view::npos) return std::nullopt;
   }
-  return Setting{io::lower_case(io::trim(text.substr(comma + 1, equals - comma - 1))),
-                 io::trim(text.substr(equals + 1)), io::trim(text.substr(0, comma))};
+  Setting setting{io::lower_case(io::trim(text.substr(comma + 1, equals - comma - 1))),
+                  io::trim(text.substr(equals + 1)), io::trim(text.substr(0, comma))};
+  // So does one that further words of the command follow.
+  const bool in_command = setting.before.find(':') != std::string_view::npos &&
+                          setting.key != "name" &&
+                          setting.value.find_first_of(" \t") != std::string_view::npos;
+  return in_command ? std::nullopt : std::optional(setting);
 }
 
 }  // namespace
@@ -89,6 +94,26 @@ Spec parse_spec(std::string_view text) {
   return spec;
 }
 
+std::string keys_text(const Spec& spec) {
+  std::string text;
+  const auto add = [&](const char* key, bool is_given, const auto& value) {
+    if (is_given) text += fmt::format(",{}={}", key, value);
+  };
+  add("search", spec.mode.has_value(),
+      mode_names()[static_cast<size_t>(spec.mode.value_or(search::Mode::kPlain))]);
+  add("depth", spec.limits.depth > 0, spec.limits.depth);
+  add("nodes", spec.limits.nodes > 0, spec.limits.nodes);
+  add("ms", spec.limits.ms > 0, spec.limits.ms);
+  add("exact", spec.exact.has_value(), spec.exact.value_or(0));
+  add("blend", spec.blend > 0, spec.blend);
+  if (spec.clock)
+    add("tc", true,
+        spec.clock->increment > 0 ? fmt::format("{}+{}", spec.clock->seconds, spec.clock->increment)
+                                  : fmt::format("{}", spec.clock->seconds));
+  add("timeout", spec.timeout.has_value(), spec.timeout.value_or(0));
+  return text;
+}
+
 Spec with_depth(Spec spec, int depth) {
   const std::string text = fmt::format("{},depth={}", spec.text, depth);
   if (spec.name == spec.text) spec.name = text;
@@ -102,8 +127,7 @@ void reject_unknown_key(const Spec& spec) {
   if (!setting) return;
   std::vector<std::string> names;
   for (const auto& key : keys()) names.push_back(key.first);
-  throw Error("unknown key {}; did you mean \"{}\"?", io::quote(setting->key),
-              io::nearest(setting->key, names));
+  throw Error("unknown key {}; {}", io::quote(setting->key), io::suggestion(setting->key, names));
 }
 
 }  // namespace flipstone::players

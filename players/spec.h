@@ -34,6 +34,9 @@ const std::vector<std::string>& mode_names();
 /// Takes known keys off the right end, so that the source may hold commas. Throws on a bad value.
 Spec parse_spec(std::string_view text);
 
+/// Its keys but the name, each after a comma, in a fixed order.
+std::string keys_text(const Spec& spec);
+
 /// As if its text had ended in that depth.
 Spec with_depth(Spec spec, int depth);
 

@@ -3,6 +3,8 @@
 #include <memory>
 #include <optional>
 
+#include "io/text.h"
+#include "io/warnings.h"
 #include "players/player.h"
 #include "protocols/connection.h"
 
@@ -10,8 +12,17 @@ namespace flipstone::protocols {
 
 /// What another program is asked to keep to.
 struct Terms {
+  /// The player's name, for warnings.
+  std::string name;
   search::Limits limits;
   std::optional<players::Clock> clock;
+  /// A move that takes longer forfeits the game.
+  double patience = 0;
+
+  /// Warns that the program is not told quite what the user asked.
+  void convert(const std::string& how) const {
+    io::warn(fmt::format("player {}: {}", io::quote(name), how));
+  }
 };
 
 /// The controller's side of one protocol, for as long as one process lives.
@@ -25,6 +36,9 @@ class Client {
   /// The move that it answers, legal or not; kNoMove if it resigns. It never has to pass.
   virtual records::Ply choose(const records::LiveGame& live, const Terms& terms) = 0;
 
+  /// Waits until the program can take its next command.
+  virtual void get_ready() {}
+
  protected:
   Connection& connection_;
   const Game& game_;
@@ -34,6 +48,9 @@ class Client {
 std::unique_ptr<Client> gtp_client(Connection& connection, const Game& game);
 std::unique_ptr<Client> nboard_client(Connection& connection, const Game& game);
 std::unique_ptr<Client> gomocup_client(Connection& connection, const Game& game);
+
+/// The moves of a game, passes included.
+std::vector<Move> moves_of(const records::LiveGame& live);
 
 /// The move that a program's answer names.
 Move answered_move(const Connection& connection, const Game& game, std::string_view text);

@@ -45,9 +45,11 @@ void Connection::read_more() {
   if (!output) fail(fmt::format("gave no answer within {:.3g} s", allowed_seconds_));
   if (output->bytes.empty()) fail(process_.finish(io::after_seconds(kSecondsToEnd)));
 
-  std::string& partial = partial_[output->is_stderr ? 1 : 0];
+  auto& [partial, previous] = partial_[output->is_stderr ? 1 : 0];
   for (const char letter : output->bytes) {
-    if (letter != '\n') {
+    // A line ends in CR, in LF or in both.
+    if (std::exchange(previous, letter) == '\r' && letter == '\n') continue;
+    if (letter != '\n' && letter != '\r') {
       partial += letter;
       continue;
     }

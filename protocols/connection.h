@@ -35,8 +35,8 @@ class Connection {
   double allowed_seconds_ = 0;
   io::Deadline deadline_;
   size_t received_bytes_ = 0;
-  /// The unfinished line of stdout, and that of stderr.
-  std::array<std::string, 2> partial_;
+  /// The unfinished line of stdout, and that of stderr, each with the last byte that came.
+  std::array<std::pair<std::string, char>, 2> partial_;
   std::deque<std::string> lines_;
   std::deque<std::string> transcript_;
 };

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <array>
 
+#include <set>
 #include "engine/core/notation.h"
+#include "io/inputs.h"
 #include "io/text.h"
 #include "protocols/client.h"
 
@@ -39,6 +41,31 @@ const Protocol* protocol_of(const players::Spec& spec) {
   return found == kProtocols.end() ? nullptr : found;
 }
 
+/// Changes with any file that the command names: as a word, or within one, as in
+/// "--player=model,depth=2" or "sh -c 'engine model'". A run folder stands for its best model.
+std::string stamp_of(const std::vector<std::string>& command) {
+  namespace fs = std::filesystem;
+  std::string stamp;
+  const auto add = [&](const fs::path& file) {
+    std::error_code missing;
+    if (!fs::is_regular_file(file, missing)) return false;
+    io::note_input(file);
+    stamp += fmt::format("{} ", fs::last_write_time(file).time_since_epoch().count());
+    return true;
+  };
+  add(io::find_program(command.front()));
+  for (const std::string& word : std::span(command).subspan(1)) {
+    if (add(word)) continue;
+    const std::string after_flag = word.substr(word.find('=') + 1);
+    std::set<std::string> parts = {after_flag, after_flag.substr(0, after_flag.find(',')),
+                                   word.substr(0, word.find(','))};
+    for (const std::string_view part : io::words(word, " \t=,:;'\"")) parts.emplace(part);
+    if (word.size() > 2 && word[0] == '-') parts.insert(word.substr(2));
+    for (const std::string& part : parts) add(players::network_file(part));
+  }
+  return stamp;
+}
+
 class ExternalPlayer final : public players::Player {
  public:
   ExternalPlayer(std::shared_ptr<const Game> game, const Protocol& protocol,
@@ -47,13 +74,17 @@ class ExternalPlayer final : public players::Player {
         protocol_(protocol),
         command_(std::move(command)),
         spec_(std::move(spec)),
-        terms_{spec_.limits, std::nullopt} {}
+        terms_{spec_.name, spec_.limits, std::nullopt} {}
 
   ~ExternalPlayer() override {
     if (client_) connection_->part(protocol_.farewell);
   }
 
   void set_clock(const players::Clock& clock) override { terms_.clock = clock; }
+
+  void get_ready() override {
+    if (client_) client_->get_ready();
+  }
 
   /// A program that has failed since its last move gets a new start, as no game is at stake.
   void new_game(Random /*random*/) override {
@@ -80,7 +111,8 @@ class ExternalPlayer final : public players::Player {
     if (board.is_legal(kPass)) return {kPass, records::Choice::kUnscored};
     if (!client_) new_game(Random(0));
     try {
-      connection_->allow(seconds_for_a_move());
+      terms_.patience = seconds_for_a_move();
+      connection_->allow(terms_.patience);
       const records::Ply ply = client_->choose(live, terms_);
       if (ply.move == kNoMove) throw players::Resignation("resigned");
       if (!board.is_legal(ply.move))
@@ -95,6 +127,7 @@ class ExternalPlayer final : public players::Player {
  private:
   void prepare() {
     connection_->allow(spec_.timeout.value_or(kSecondsToStart));
+    terms_.patience = seconds_for_a_move();
     client_->new_game(terms_);
   }
 
@@ -130,6 +163,12 @@ Move answered_move(const Connection& connection, const Game& game, std::string_v
   }
 }
 
+std::vector<Move> moves_of(const records::LiveGame& live) {
+  std::vector<Move> moves(live.record().plies.size());
+  std::ranges::transform(live.record().plies, moves.begin(), &records::Ply::move);
+  return moves;
+}
+
 bool is_external(const players::Spec& spec) { return protocol_of(spec) != nullptr; }
 
 players::Entrant external_entrant(const std::shared_ptr<const Game>& game,
@@ -138,22 +177,17 @@ players::Entrant external_entrant(const std::shared_ptr<const Game>& game,
   game->check_protocol(protocol.name);
   const auto refuse = [&](bool given, const char* key) {
     if (given)
-      throw Error("{} cannot carry {}; set that in the program's own command", protocol.name, key);
+      throw Error(
+          "{} cannot carry {}; set that in the program's own command, in quotes if it ends that "
+          "command",
+          protocol.name, key);
   };
   refuse(spec.limits.depth > 0 && !protocol.depth, "depth");
   refuse(spec.limits.nodes > 0 && !protocol.nodes, "nodes");
   refuse(spec.mode || spec.exact || spec.blend > 0, "search, exact or blend");
 
   const auto command = io::shell_words(spec.source.substr(spec.source.find(':') + 1));
-  // A program that was built again is another player, and so is one whose files have changed.
-  std::string contents;
-  for (const std::string& word : command) {
-    const std::filesystem::path file =
-        &word == command.data() ? io::find_program(word) : std::filesystem::path(word);
-    if (std::error_code missing; std::filesystem::is_regular_file(file, missing))
-      contents +=
-          fmt::format("{} ", std::filesystem::last_write_time(file).time_since_epoch().count());
-  }
+  const std::string contents = stamp_of(command);
   return {
       spec.name, false,
       [=, &protocol] { return std::make_unique<ExternalPlayer>(game, protocol, command, spec); },

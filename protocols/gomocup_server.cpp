@@ -7,7 +7,7 @@
 #include "engine/games.h"
 #include "io/stopwatch.h"
 #include "io/text.h"
-#include "protocols/line_reader.h"
+#include "protocols/inbox.h"
 #include "protocols/roster.h"
 
 namespace flipstone::protocols {
@@ -24,8 +24,8 @@ constexpr Cell kOther = -1;
 
 class GomocupSession {
  public:
-  GomocupSession(Variant variant, players::Spec spec, std::istream& input)
-      : variant_(std::move(variant)), spec_(std::move(spec)), input_(input) {}
+  GomocupSession(Variant variant, players::Spec spec, Inbox& inbox)
+      : variant_(std::move(variant)), spec_(std::move(spec)), inbox_(inbox) {}
 
   /// The answer, if the command has one. A command that throws leaves the board as it was.
   std::optional<std::string> run(std::string_view command, std::string_view rest) {
@@ -79,6 +79,9 @@ class GomocupSession {
     cells_.clear();
     variant_.size = io::parse_number(sides.front(), 1, 1000);
     prepare_player();
+    // The rule may come after START, when the clock is already running.
+    for (const char* rule : {"freestyle", "standard"})
+      roster_.load(make_game({variant_.game, variant_.size, rule}), spec_);
     player_->new_game(Random(games_++));
     cells_.resize(game_->cell_count());
     info_.erase("time_left");
@@ -125,9 +128,8 @@ class GomocupSession {
   std::vector<Cell> read_board() {
     std::vector<Cell> cells(cells_.size());
     std::optional<Error> problem;
-    for (auto line = read_line(input_); line && io::lower_case(io::trim(*line)) != "done";
-         line = read_line(input_)) {
-      const std::string_view text = io::trim(*line);
+    for (auto line = inbox_.next(); line && *line != "done"; line = inbox_.next()) {
+      const std::string_view text = *line;
       if (text.empty() || problem) continue;
       try {
         const size_t comma = text.rfind(',');
@@ -170,7 +172,8 @@ class GomocupSession {
     const auto board = game_->set_up(cells, even ? Color::kBlack : Color::kWhite);
     if (board->over()) throw Error("the game is over");
     const Move move =
-        player_->choose(records::LiveGame(*game_, {board_text(*game_, *board)}), limits()).move;
+        inbox_.choose(*player_, records::LiveGame(*game_, {board_text(*game_, *board)}), limits())
+            .move;
     cells[move] = kOwn;
     cells_ = std::move(cells);
     // In case the manager sends no time_left.
@@ -182,7 +185,7 @@ class GomocupSession {
 
   Variant variant_;
   players::Spec spec_;
-  std::istream& input_;
+  Inbox& inbox_;
   Roster roster_;
   std::map<std::string, int64_t> info_;
   std::shared_ptr<const Game> game_;
@@ -199,12 +202,16 @@ class GomocupSession {
 
 void serve_gomocup(const Variant& variant, const players::Spec& spec, std::istream& input,
                    std::ostream& output) {
-  GomocupSession session(variant, spec, input);
-  while (const std::optional<std::string> raw = read_line(input)) {
-    const std::string line = io::lower_case(io::trim(*raw));
+  const auto kind_of = [](const std::string& line) {
+    return line.substr(0, line.find_first_of(" \t")) == "end" ? Inbox::Kind::kQuit
+                                                              : Inbox::Kind::kPlain;
+  };
+  Inbox inbox(input, kind_of, Inbox::kBriefSearch);
+  GomocupSession session(variant, spec, inbox);
+  while (const std::optional<std::string> next = inbox.next()) {
+    const std::string& line = *next;
     const std::string_view command = std::string_view(line).substr(0, line.find_first_of(" \t"));
-    if (command == "end") return;
-    if (command.empty()) continue;
+    if (command.empty() || command == "end") continue;
     try {
       const auto answer =
           session.run(command, io::trim(std::string_view(line).substr(command.size())));

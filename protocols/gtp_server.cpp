@@ -1,5 +1,4 @@
 #include "protocols/gtp_server.h"
-#include "players/clock.h"
 
 #include <algorithm>
 #include <array>
@@ -7,9 +6,11 @@
 #include <map>
 #include <span>
 
+#include <cmath>
 #include "engine/core/notation.h"
+#include "io/stopwatch.h"
 #include "io/text.h"
-#include "protocols/line_reader.h"
+#include "protocols/inbox.h"
 
 namespace flipstone::protocols {
 namespace {
@@ -28,24 +29,37 @@ Number number(Arguments arguments, size_t index) {
   return *parsed;
 }
 
+double seconds(Arguments arguments, size_t index) {
+  const auto given = number<double>(arguments, index);
+  if (!std::isfinite(given)) throw Error("syntax error");
+  return std::max(0.0, given);
+}
+
 Color parse_color(std::string_view word) {
   if (word == "b" || word == "black") return Color::kBlack;
   if (word == "w" || word == "white") return Color::kWhite;
   throw Error("syntax error");
 }
 
-/// Drops comments and control characters, as the specification asks, and folds the case.
+/// Drops comments and control characters, as the specification asks.
 std::string preprocess(std::string line) {
   line.resize(std::min(line.find('#'), line.size()));
   std::erase_if(line,
                 [](unsigned char byte) { return (byte < ' ' && byte != '\t') || byte == 127; });
-  return io::lower_case(line);
+  return line;
+}
+
+Inbox::Kind gtp_kind(const std::string& raw) {
+  const std::string line = preprocess(raw);
+  const std::vector<std::string_view> words = io::words(line);
+  const size_t at = !words.empty() && io::to_number<uint64_t>(words[0]) ? 1 : 0;
+  return at < words.size() && words[at] == "quit" ? Inbox::Kind::kQuit : Inbox::Kind::kPlain;
 }
 
 class GtpSession {
  public:
-  GtpSession(const Game& game, players::Player& player)
-      : game_(game), player_(player), live_(game) {
+  GtpSession(const Game& game, players::Player& player, const Inbox& inbox)
+      : game_(game), player_(player), inbox_(inbox), live_(game) {
     const auto constant = [](const char* text) { return [text](Arguments) { return text; }; };
     const auto method = [this](std::string (GtpSession::*member)(Arguments)) {
       return [this, member](Arguments arguments) { return (this->*member)(arguments); };
@@ -67,6 +81,7 @@ class GtpSession {
         {"reg_genmove", method(&GtpSession::reg_genmove)},
         {"undo", method(&GtpSession::undo)},
         {"time_settings", method(&GtpSession::time_settings)},
+        {"time_exact", method(&GtpSession::time_exact)},
         {"time_left", method(&GtpSession::time_left)},
         {"final_score", method(&GtpSession::final_score)},
         {"showboard", [this](Arguments) { return "\n" + draw_board(game_, live_.board()); }},
@@ -142,7 +157,14 @@ class GtpSession {
     Move move = kPass;
     if (!live_.board().over()) {
       if (!reach_turn(color)) throw Error("it is {}'s turn", name_of(opposite(color)));
-      move = player_.choose(live_, {.ms = spend(clocks_[static_cast<size_t>(color)])}).move;
+      std::optional<players::Clock>& clock = clocks_[static_cast<size_t>(color)];
+      const io::Stopwatch watch;
+      move = inbox_
+                 .choose(player_, live_,
+                         search::Limits{.ms = move_ms_}.and_also(
+                             {.ms = clock ? clock->allotted_ms(live_) : 0}))
+                 .move;
+      if (clock) clock->charge(watch.seconds());
       live_.play({move});
     }
     undo_points_.push_back(before);
@@ -163,28 +185,38 @@ class GtpSession {
   }
 
   std::string time_settings(Arguments arguments) {
-    const auto main_time = number<double>(arguments, 0);
-    const players::Clock overtime{number<double>(arguments, 1), 0, number<int>(arguments, 2)};
-    const bool unlimited = overtime.seconds > 0 && overtime.moves == 0;
-    full_clock_ =
-        unlimited ? players::Clock{} : (main_time > 0 ? players::Clock{main_time} : overtime);
-    clocks_.fill(full_clock_);
+    const double main_time = seconds(arguments, 0);
+    const double overtime = seconds(arguments, 1);
+    const int stones = std::max(0, number<int>(arguments, 2));
+    // Overtime for no stones is how GTP says that there is no limit.
+    const bool is_limited = overtime > 0 ? stones > 0 : main_time > 0;
+    set_time(is_limited ? std::optional(
+                              players::Clock{main_time, 0, 0, overtime, overtime > 0 ? stones : 0})
+                        : std::nullopt,
+             0);
     return "";
+  }
+
+  /// Our own: the main time and the increment in seconds, and the most milliseconds a move.
+  std::string time_exact(Arguments arguments) {
+    const players::Clock clock{seconds(arguments, 0), seconds(arguments, 1)};
+    set_time(clock.seconds > 0 ? std::optional(clock) : std::nullopt,
+             std::max(0, number<int>(arguments, 2)));
+    return "exact";
+  }
+
+  void set_time(const std::optional<players::Clock>& clock, int move_ms) {
+    full_clock_ = clock;
+    clocks_.fill(clock);
+    move_ms_ = move_ms;
   }
 
   std::string time_left(Arguments arguments) {
-    const Color color = parse_color(argument(arguments, 0));
-    clocks_[static_cast<size_t>(color)] = {std::max(0.001, number<double>(arguments, 1)), 0,
-                                           number<int>(arguments, 2)};
+    players::Clock clock = full_clock_.value_or(players::Clock());
+    clock.seconds = seconds(arguments, 1);
+    clock.moves = std::max(0, number<int>(arguments, 2));
+    clocks_[static_cast<size_t>(parse_color(argument(arguments, 0)))] = clock;
     return "";
-  }
-
-  /// Takes a move's share off the clock, in case no time_left follows; 0 without a clock.
-  int spend(players::Clock& clock) const {
-    if (!(clock.seconds > 0)) return 0;
-    const int ms = players::allotted_ms(clock, live_);
-    if (clock.moves == 0) clock.seconds = std::max(0.001, clock.seconds - ms / 1000.0);
-    return ms;
   }
 
   std::string final_score(Arguments /*arguments*/) {
@@ -195,12 +227,14 @@ class GtpSession {
 
   const Game& game_;
   players::Player& player_;
+  const Inbox& inbox_;
   records::LiveGame live_;
   std::map<std::string, std::function<std::string(Arguments)>, std::less<>> commands_;
   /// The length of the game before each move that the controller knows of.
   std::vector<size_t> undo_points_;
-  players::Clock full_clock_;
-  std::array<players::Clock, 2> clocks_{};
+  std::optional<players::Clock> full_clock_;
+  std::array<std::optional<players::Clock>, 2> clocks_{};
+  int move_ms_ = 0;
   uint64_t games_ = 0;
 };
 
@@ -208,8 +242,10 @@ class GtpSession {
 
 void serve_gtp(const Game& game, players::Player& player, std::istream& input,
                std::ostream& output) {
-  GtpSession session(game, player);
-  while (const std::optional<std::string> raw = read_line(input)) {
+  // GTP answers every command in turn, so a script's searches run to their end.
+  Inbox inbox(input, gtp_kind, INFINITY);
+  GtpSession session(game, player, inbox);
+  while (const std::optional<std::string> raw = inbox.next()) {
     const std::string line = preprocess(*raw);
     const std::vector<std::string_view> words = io::words(line);
     if (words.empty()) continue;
@@ -219,7 +255,7 @@ void serve_gtp(const Game& game, players::Player& player, std::istream& input,
     try {
       const std::string_view name = argument(command, 0);
       output << fmt::format("={} {}\n\n", id, session.run(name, command.subspan(1))) << std::flush;
-      if (name == "quit") return;
+
     } catch (const Error& error) {
       output << fmt::format("?{} {}\n\n", id, error.what()) << std::flush;
     }

@@ -12,26 +12,37 @@ class NboardClient final : public Client {
   using Client::Client;
 
   void new_game(const Terms& terms) override {
-    if (pings_ == 0) {
-      // The protocol needs a depth, and has no other limit per move.
-      const int unlimited = terms.clock ? search::kMaxDepth : game_.defaults().baseline_depth;
-      connection_.send("nboard 2");
-      connection_.send(
-          fmt::format("set depth {}", terms.limits.depth > 0 ? terms.limits.depth : unlimited));
+    if (pings_ > 0) {
+      synchronise();
+      return;
     }
-    connection_.send(fmt::format("ping {}", ++pings_));
-    while (connection_.receive() != fmt::format("pong {}", pings_)) {
-    }
+    connection_.send("nboard 2");
+    synchronise();
+    // The protocol needs a depth, and has no other limit per move.
+    const bool is_timed = terms.clock || (is_flipstone_ && terms.limits.ms > 0);
+    const int depth = terms.limits.depth > 0
+                          ? terms.limits.depth
+                          : (is_timed ? search::kMaxDepth : game_.defaults().baseline_depth);
+    connection_.send(fmt::format("set depth {}", depth));
+    if (!is_flipstone_) state_conversions(terms, depth);
   }
 
   records::Ply choose(const records::LiveGame& live, const Terms& terms) override {
-    // No move carries a time, so the game's time is what is left.
+    // Each move is shown to have taken its increment, so the game's time is what is left.
     std::string tags = "PB[black]PW[white]RE[?]";
+    const players::Clock clock = terms.clock.value_or(players::Clock());
+    const auto increment = static_cast<int>(clock.increment);
     if (terms.clock) {
-      const auto seconds = static_cast<int>(terms.clock->seconds);
-      tags += fmt::format("TI[{}:{:02}]", seconds / 60, seconds % 60);
+      // A time of 0 would say that there is no clock.
+      tags += fmt::format("TI[{}{}]", minutes_text(std::max(1, static_cast<int>(clock.seconds))),
+                          increment > 0 ? "/" + minutes_text(increment) : "");
     }
-    connection_.send("set game " + records::ggf_text(game_, live.record().without_scores(), tags));
+    connection_.send("set game " +
+                     records::ggf_text(game_, live.record().without_scores(), tags, increment));
+    if (is_flipstone_)
+      connection_.send(fmt::format("set time {} {} {}",
+                                   terms.clock ? std::max(clock.seconds, 0.001) : 0,
+                                   clock.increment, terms.limits.ms));
     connection_.send("go");
     std::string line;
     while (!line.starts_with("===")) line = connection_.receive();
@@ -45,7 +56,32 @@ class NboardClient final : public Client {
   }
 
  private:
+  static std::string minutes_text(int seconds) {
+    return fmt::format("{}:{:02}", seconds / 60, seconds % 60);
+  }
+
+  static void state_conversions(const Terms& terms, int depth) {
+    if (terms.limits.ms > 0)
+      terms.convert(
+          fmt::format("NBoard cannot carry ms, so it searches to depth {}, and ms={} only decides "
+                      "when it forfeits; use depth= or tc=",
+                      depth, terms.limits.ms));
+    if (!terms.clock) return;
+    terms.convert(fmt::format(
+        "NBoard gives the clock in whole seconds, as a part of the game, beside a depth of {}. An "
+        "engine that ignores that clock, as Edax does, loses on time; give it a depth=",
+        depth));
+  }
+
+  void synchronise() {
+    connection_.send(fmt::format("ping {}", ++pings_));
+    for (std::string line; line != fmt::format("pong {}", pings_); line = connection_.receive())
+      is_flipstone_ = is_flipstone_ || line == "set myname flipstone";
+  }
+
   int pings_ = 0;
+  /// Our own engine takes the exact time by `set time`.
+  bool is_flipstone_ = false;
 };
 
 }  // namespace

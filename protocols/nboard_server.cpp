@@ -1,14 +1,8 @@
 #include "protocols/nboard_server.h"
 
-#include <tbb/concurrent_queue.h>
-
-#include <atomic>
-#include <future>
-
 #include "io/stopwatch.h"
 #include "io/text.h"
-#include "players/clock.h"
-#include "protocols/line_reader.h"
+#include "protocols/inbox.h"
 #include "records/ggf.h"
 
 namespace flipstone::protocols {
@@ -23,8 +17,12 @@ std::string_view take_word(std::string_view& text) {
 
 class NboardSession {
  public:
-  NboardSession(const Game& game, players::Player& player, std::ostream& output)
-      : game_(game), player_(player), output_(output), current_{records::LiveGame(game)} {
+  NboardSession(const Game& game, players::Player& player, const Inbox& inbox, std::ostream& output)
+      : game_(game),
+        player_(player),
+        inbox_(inbox),
+        output_(output),
+        current_{records::LiveGame(game)} {
     player_.new_game(Random(1));
   }
 
@@ -37,7 +35,14 @@ class NboardSession {
     if (command == "set") set(line);
     if (command == "move") position().play(line);
     if (command == "go") go();
-    if (command == "hint") hint(io::parse_number(line, 1, 1000));
+    if (command == "hint")
+      inbox_.during(player_.engine(), [&] { hint(io::parse_number(line, 1, 1000)); });
+    if (command == "analyze") inbox_.during(player_.engine(), [&] { analyze(); });
+    // Version 1 sends a move by itself.
+    const std::string_view move = command.substr(0, command.find('/'));
+    if (move == "pa" || move == "pass" ||
+        (move.size() == 2 && move[0] >= 'a' && move[0] <= 'h' && move[1] >= '1' && move[1] <= '8'))
+      position().play(command);
   }
 
   void say(const std::string& line) { output_ << line << '\n' << std::flush; }
@@ -51,10 +56,21 @@ class NboardSession {
   void set(std::string_view text) {
     const std::string_view key = take_word(text);
     if (key == "depth") depth_ = std::min(io::parse_number(text, 1, 1000), search::kMaxDepth);
+    if (key == "time") set_time(io::words(text));
     if (key != "game") return;
     // A game that is refused must not leave the one before it to be played on.
     current_.reset();
     current_ = records::parse_ggf(game_, text);
+  }
+
+  /// Our own: the mover's time and increment in seconds, and the most milliseconds a move.
+  void set_time(const std::vector<std::string_view>& words) {
+    if (words.size() != 3) throw Error("set time takes three numbers");
+    const records::GgfClock clock{io::parse_number(words[0], 0.0, 1e9),
+                                  io::parse_number(words[1], 0.0, 1e9)};
+    move_ms_ = io::parse_number(words[2], 0, 86'400'000);
+    if (clock.seconds > 0)
+      position().clocks[static_cast<size_t>(position().live.board().to_move())] = clock;
   }
 
   void go() {
@@ -63,11 +79,13 @@ class NboardSession {
       say("=== PA");
       return;
     }
-    const std::optional<double> seconds =
-        position().seconds[static_cast<size_t>(live.board().to_move())];
+    search::Limits limits{.depth = depth_, .ms = move_ms_};
+    if (const auto& clock = position().clocks[static_cast<size_t>(live.board().to_move())])
+      limits = limits.and_also(
+          {.ms = players::Clock{clock->seconds, clock->increment, 0, clock->overtime}.allotted_ms(
+               live)});
     const io::Stopwatch watch;
-    const records::Ply ply = player_.choose(
-        live, {.depth = depth_, .ms = seconds ? players::allotted_ms({*seconds}, live) : 0});
+    const records::Ply ply = inbox_.choose(player_, live, limits);
     say(fmt::format("nodestats {} {:.5f}",
                     player_.engine() != nullptr ? player_.engine()->nodes() : 0, watch.seconds()));
     say(fmt::format("=== {}/{}/{:.2f}", records::ggf_move(game_, ply.move),
@@ -86,72 +104,72 @@ class NboardSession {
 
     say("status thinking");
     const io::Stopwatch watch;
-    engine->analyze(
-        live.board(), player_.limits({.depth = depth_}), [&](const search::Result& result) {
-          for (const search::ScoredMove& scored :
-               std::span(result.moves).first(std::min(count, result.moves.size()))) {
-            std::string line;
-            for (const Move move :
-                 scored.move == result.best ? result.pv : std::vector{scored.move})
-              line += records::ggf_move(game_, move);
-            say(fmt::format(
-                "search {} {:.2f} 0 {}", line,
-                records::Ply::searched(scored.move, scored.score).expected_margin(game_),
-                result.solved ? "100%" : std::to_string(result.depth)));
-          }
-          say(fmt::format("nodestats {} {:.5f}", engine->nodes(), watch.seconds()));
-        });
+    engine->analyze(live.board(), player_.limits(live, {.depth = depth_}),
+                    [&](const search::Result& result) {
+                      for (const search::ScoredMove& scored :
+                           std::span(result.moves).first(std::min(count, result.moves.size()))) {
+                        std::string line;
+                        for (const Move move :
+                             scored.move == result.best ? result.pv : std::vector{scored.move})
+                          line += records::ggf_move(game_, move);
+                        say(fmt::format("search {} {:.2f} 0 {}", line, discs_of(scored.score),
+                                        result.solved ? "100%" : std::to_string(result.depth)));
+                      }
+                      say(fmt::format("nodestats {} {:.5f}", engine->nodes(), watch.seconds()));
+                    });
     say("status");
+  }
+
+  /// Scores each position of the game for its side to move, the last one first.
+  void analyze() {
+    search::Engine* engine = player_.engine();
+    if (engine == nullptr) throw Error("this player gives no scores");
+    const records::GameRecord& record = position().live.record();
+    records::LiveGame live(game_, {record.board});
+    for (const records::Ply& ply : record.plies) live.play(ply);
+    for (size_t made = record.plies.size() + 1; made-- > 0;) {
+      live.rewind_to(made);
+      const search::Score score =
+          engine->search(live.board(), player_.limits(live, {.depth = depth_})).score;
+      if (inbox_.wants_stop()) return;
+      say(fmt::format("analysis {} {:.2f}", made, discs_of(score)));
+    }
+  }
+
+  double discs_of(const search::Score& score) const {
+    return score.bound ? *score.bound
+                       : records::Ply::searched(kNoMove, score).expected_margin(game_);
   }
 
   const Game& game_;
   players::Player& player_;
+  const Inbox& inbox_;
   std::ostream& output_;
   std::optional<records::GgfGame> current_;
   int depth_ = 0;
+  int move_ms_ = 0;
 };
 
-bool is_command(std::string_view line, std::string_view command) {
-  return take_word(line) == command;
+Inbox::Kind nboard_kind(const std::string& line) {
+  std::string_view rest = line;
+  const std::string_view command = take_word(rest);
+  if (command == "ping") return Inbox::Kind::kInterrupt;
+  return command == "quit" ? Inbox::Kind::kQuit : Inbox::Kind::kPlain;
 }
 
 }  // namespace
 
 void serve_nboard(const Game& game, players::Player& player, std::istream& input,
                   std::ostream& output) {
-  // A second thread reads ahead, so that a ping stops the search that it waits behind.
-  tbb::concurrent_bounded_queue<std::string> lines;
-  lines.set_capacity(1024);
-  std::atomic<int> waiting_pings = 0;
-  input.tie(nullptr);
-  auto reader = std::async(std::launch::async, [&] {
+  Inbox inbox(input, nboard_kind, Inbox::kBriefSearch);
+  NboardSession session(game, player, inbox, output);
+  while (const std::optional<std::string> line = inbox.next()) {
     try {
-      for (auto raw = read_line(input); raw; raw = read_line(input)) {
-        const std::string line = io::lower_case(io::trim(*raw));
-        if (is_command(line, "quit")) break;
-        waiting_pings += is_command(line, "ping") ? 1 : 0;
-        lines.push(line);
-      }
-    } catch (...) {
-      lines.push("quit");
-      throw;
-    }
-    lines.push("quit");
-  });
-
-  search::Engine* engine = player.engine();
-  if (engine != nullptr) engine->stop_when([&] { return waiting_pings > 0; });
-  NboardSession session(game, player, output);
-  for (std::string line; lines.pop(line), line != "quit";) {
-    waiting_pings -= is_command(line, "ping") ? 1 : 0;
-    try {
-      session.run(line);
+      session.run(*line);
     } catch (const Error& error) {
       session.say("status error: " + io::printable(error.what()));
     }
   }
-  if (engine != nullptr) engine->stop_when({});
-  reader.get();
 }
 
 }  // namespace flipstone::protocols

@@ -2,7 +2,7 @@
 
 #include "io/bytes.h"
 #include "networks/architecture.h"
-#include "players/clock.h"
+#include "players/clocked_player.h"
 #include "protocols/external.h"
 
 namespace flipstone::protocols {
@@ -12,6 +12,10 @@ players::Entrant Roster::load(const std::shared_ptr<const Game>& game, const pla
     return is_external(spec) ? external_entrant(game, spec) : own_entrant(*game, spec);
   });
   entrant.spec = spec;
+  if (entrant.description.empty())
+    entrant.description =
+        spec.source + (is_built_in(spec) ? players::keys_text({.source = "", .clock = spec.clock})
+                                         : keys_text(spec));
   const players::Clock clock = spec.clock.value_or(players::Clock());
   entrant.identity = fmt::format(
       "{} {} {} {} {} {} {} {}+{} {} {}", spec.source,

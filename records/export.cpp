@@ -14,10 +14,14 @@ std::string plain_name(std::string_view name) {
   std::string plain = io::printable(name);
   std::ranges::replace_if(
       plain,
-      [](char letter) { return letter == '[' || letter == ']' || letter == ';' || letter == '\\'; },
+      [](char letter) {
+        return letter == '[' || letter == ']' || letter == ';' || letter == '\\' || letter == '"';
+      },
       '_');
   return plain;
 }
+
+}  // namespace
 
 std::string list_game(const Game& game, const PlayedGame& played) {
   constexpr std::array kEndings = {"", " resigned", " forfeit"};
@@ -34,6 +38,25 @@ std::string ggf_game(const Game& game, const PlayedGame& played, std::string_vie
       fmt::format("PB[{}]PW[{}]RE[{:+}{}]", plain_name(black), plain_name(white), margin,
                   kEndings[static_cast<size_t>(played.ending)]);
   return ggf_text(game, played.record, tags) + "\n";
+}
+
+std::string pgn_game(const Game& game, const PlayedGame& played, std::string_view black,
+                     std::string_view white) {
+  const GameRecord& record = played.record;
+  const int margin = record.margin * (played.ending == Ending::kPlayedOut ? 1 : 64);
+  const std::string result = fmt::format("{}-{}", 32 + margin / 2, 32 - margin / 2);
+  std::string text =
+      fmt::format("[Event \"flipstone\"]\n[Black \"{}\"]\n[White \"{}\"]\n[Result \"{}\"]\n",
+                  plain_name(black), plain_name(white), result);
+  if (!record.board.empty()) text += fmt::format("[FEN \"{}\"]\n", record.board);
+  size_t count = 0;
+  for (const Ply& ply : record.plies) {
+    if (ply.move == kPass) continue;
+    text += fmt::format("{} {}", count % 2 == 0 ? fmt::format("\n{}.", count / 2 + 1) : "",
+                        ggf_move(game, ply.move));
+    ++count;
+  }
+  return fmt::format("{}\n{}\n\n", text, result);
 }
 
 std::string psq_game(const Game& game, const PlayedGame& played, std::string_view black,
@@ -53,44 +76,12 @@ std::string psq_game(const Game& game, const PlayedGame& played, std::string_vie
                      plain_name(white), winner, game.variant().rule, scores);
 }
 
-}  // namespace
-
 std::string move_list(const Game& game, const GameRecord& record) {
   std::string line = record.board.empty() ? "" : record.board + "; ";
   for (const Ply& ply : record.plies) {
     if (ply.move != kPass) line += move_name(game, ply.move);
   }
   return line;
-}
-
-GameWriter::GameWriter(std::string path)
-    : path_(std::move(path)),
-      ending_(io::lower_case(std::filesystem::path(path_).extension().string())) {
-  io::check_writable(path_);
-}
-
-void GameWriter::check(const Game& game) const {
-  for (const auto& [ending, name] : {std::pair(".ggf", "reversi"), {".psq", "gomoku"}}) {
-    if (ending_ == ending && game.variant().game != name)
-      throw Error("{}: {} holds games of {}, not of {}", path_, ending, name, game.variant().game);
-  }
-}
-
-void GameWriter::write(const Game& game, const PlayedGame& played, std::string_view black,
-                       std::string_view white) {
-  ++count_;
-  if (const size_t at = path_.rfind("%d"); at != std::string::npos) {
-    file_.emplace(std::string(path_).replace(at, 2, std::to_string(count_)), 0);
-  } else if (!file_) {
-    file_.emplace(path_, 0);
-  }
-  if (ending_ == ".ggf") {
-    file_->write(ggf_game(game, played, black, white));
-  } else if (ending_ == ".psq") {
-    file_->write(psq_game(game, played, black, white));
-  } else {
-    file_->write(list_game(game, played));
-  }
 }
 
 }  // namespace flipstone::records

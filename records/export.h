@@ -3,7 +3,6 @@
 #include <optional>
 #include <string>
 
-#include "io/files.h"
 #include "records/game_record.h"
 
 namespace flipstone::records {
@@ -24,23 +23,13 @@ struct PlayedGame {
 /// A game as read_move_lists reads it: its moves, after "BOARD; " if it was set up.
 std::string move_list(const Game& game, const GameRecord& record);
 
-/// Writes games as they come: as GGF or .psq if the name ends so, else as move lists. With "%d" in
-/// its name, each game gets a file of its own.
-class GameWriter {
- public:
-  /// Throws if the file cannot be written. Nothing is replaced before the first game.
-  explicit GameWriter(std::string path);
-
-  /// Throws if the format cannot hold games of that kind.
-  void check(const Game& game) const;
-  void write(const Game& game, const PlayedGame& played, std::string_view black,
-             std::string_view white);
-
- private:
-  std::string path_;
-  std::string ending_;
-  std::optional<io::Appender> file_;
-  size_t count_ = 0;
-};
+/// That with its result after it, and the game in other programs' formats. Each ends its last line.
+std::string list_game(const Game& game, const PlayedGame& played);
+std::string ggf_game(const Game& game, const PlayedGame& played, std::string_view black,
+                     std::string_view white);
+std::string pgn_game(const Game& game, const PlayedGame& played, std::string_view black,
+                     std::string_view white);
+std::string psq_game(const Game& game, const PlayedGame& played, std::string_view black,
+                     std::string_view white);
 
 }  // namespace flipstone::records

@@ -95,6 +95,18 @@ std::string encode_games(const Game& game, std::span<const GameRecord> games) {
   return bytes + compress(body);
 }
 
+size_t games_that_fit(std::span<const GameRecord> games) {
+  constexpr size_t kHeaderRoom = 256;
+  size_t bytes = kHeaderRoom;
+  std::string one;
+  for (size_t i = 0; i < games.size(); ++i, one.clear()) {
+    put_game(one, games[i]);
+    bytes += one.size();
+    if (bytes > kMaxGameFileBytes) return i;
+  }
+  return games.size();
+}
+
 bool is_game_file(std::string_view bytes) { return bytes.starts_with(kMagic); }
 
 std::vector<GameRecord> decode_games(const Game& game, std::string_view bytes) {

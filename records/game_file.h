@@ -20,6 +20,9 @@ GameRecord get_game(io::ByteReader& reader, const Game& game);
 /// The project's own compact format, which docs/formats.md describes.
 std::string encode_games(const Game& game, std::span<const GameRecord> games);
 
+/// How many of the first games one file can hold.
+size_t games_that_fit(std::span<const GameRecord> games);
+
 /// Whether the bytes start as that format does.
 bool is_game_file(std::string_view bytes);
 

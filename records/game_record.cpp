@@ -8,7 +8,7 @@
 namespace flipstone::records {
 
 std::vector<Visit> visit_shares(const search::Result& result) {
-  if (result.score.margin || result.best == kPass) return {};
+  if (result.score.is_proven() || result.best == kPass) return {};
   const auto kept = std::span(result.moves).first(std::min(result.moves.size(), kMaxVisited));
   double total = 0;
   for (const search::ScoredMove& move : kept) total += move.visits;
@@ -22,6 +22,7 @@ std::vector<Visit> visit_shares(const search::Result& result) {
 }
 
 Ply Ply::searched(Move move, const search::Score& score) {
+  if (score.bound) return {move, Choice::kUnscored};
   if (score.margin) return {move, Choice::kProven, static_cast<int16_t>(*score.margin)};
   return {move, Choice::kSearched, static_cast<int16_t>(std::lround(score.value * kUnit))};
 }

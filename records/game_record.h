@@ -14,7 +14,7 @@ namespace flipstone::records {
 /// How a move was chosen. The numbers are part of the file format.
 enum class Choice : uint8_t {
   kOpening = 0,   ///< Part of the opening. It has no score.
-  kUnscored = 1,  ///< By a player that gave no score.
+  kUnscored = 1,  ///< By a player that gave no score, or only a bound.
   kSearched = 2,  ///< By a search, whose value is the score.
   kProven = 3,    ///< By a search that proved the final margin, which is the score.
   kExplored = 4,  ///< At random, in place of the move of a search, whose value is the score.

@@ -29,10 +29,10 @@ Opening parse_start(const Game& game, std::string_view value) {
   return {board == board_text(game, *game.start()) ? "" : board};
 }
 
-/// The seconds of "[[h:]m:]s", before any increment or overtime.
+/// The seconds of "[[h:]m:]s", before any count of moves.
 std::optional<double> parse_seconds(std::string_view text) {
   double seconds = 0;
-  for (const std::string_view part : io::split(text.substr(0, text.find_first_of("/,")), ":")) {
+  for (const std::string_view part : io::split(text.substr(0, text.find(',')), ":")) {
     const auto number = io::to_number<double>(io::trim(part));
     if (!number || std::isnan(*number) || *number < 0 || *number >= 1e9) return std::nullopt;
     seconds = 60 * seconds + *number;
@@ -40,11 +40,15 @@ std::optional<double> parse_seconds(std::string_view text) {
   return seconds;
 }
 
+/// From "main/increment/overtime", any of which may be left out.
 void set_clocks(GgfGame& game, std::string_view key, std::string_view value) {
-  std::optional<double> seconds = parse_seconds(value);
-  if (seconds == 0) seconds.reset();
-  if (key != "tw") game.seconds[0] = seconds;
-  if (key != "tb") game.seconds[1] = seconds;
+  std::vector<std::string_view> parts = io::split(value, "/");
+  parts.resize(3);
+  const auto part = [&](size_t i) { return parse_seconds(parts[i]).value_or(0); };
+  std::optional<GgfClock> clock;
+  if (part(0) + part(1) + part(2) > 0) clock = {part(0) > 0 ? part(0) : part(1), part(1), part(2)};
+  if (key != "tw") game.clocks[0] = clock;
+  if (key != "tb") game.clocks[1] = clock;
 }
 
 void play_as(GgfGame& game, Color color, std::string_view value) {
@@ -61,8 +65,13 @@ void GgfGame::play(std::string_view text) {
   const Move move = parse_move(live.game(), io::trim(fields[0]));
   if (move == kPass && live.board().over()) return;
   live.play_checked(move);
-  std::optional<double>& left = seconds[static_cast<size_t>(opposite(live.board().to_move()))];
-  if (left && fields.size() > 2) *left -= parse_seconds(fields[2]).value_or(0);
+  std::optional<GgfClock>& clock = clocks[static_cast<size_t>(opposite(live.board().to_move()))];
+  // A move with no time is one of an opening, and earns no increment.
+  const std::optional<double> used = fields.size() > 2 ? parse_seconds(fields[2]) : std::nullopt;
+  if (!clock || !used) return;
+  clock->seconds -= *used;
+  if (clock->seconds < 0) clock->seconds += std::exchange(clock->overtime, 0);
+  clock->seconds = std::max(0.0, clock->seconds) + clock->increment;
 }
 
 GgfGame parse_ggf(const Game& game, std::string_view text) {
@@ -103,15 +112,18 @@ std::string ggf_move(const Game& game, Move move) {
   return name;
 }
 
-std::string ggf_text(const Game& game, const GameRecord& record, std::string_view tags) {
+std::string ggf_text(const Game& game, const GameRecord& record, std::string_view tags,
+                     int move_seconds) {
   const auto first = first_board(game, record.board);
   std::string board = board_text(game, *first);
   std::ranges::replace(board, 'X', '*');
   std::string text = fmt::format("(;GM[Othello]PC[flipstone]{}TY[8]BO[8 {}]", tags, board);
   Color color = first->to_move();
   for (const Ply& ply : record.plies) {
+    std::string fields = ply.has_score() ? fmt::format("/{:.2f}", ply.expected_margin(game)) : "";
+    if (move_seconds > 0) fields += fmt::format("{}/{}", fields.empty() ? "/" : "", move_seconds);
     text += fmt::format("{}[{}{}]", color == Color::kBlack ? 'B' : 'W', ggf_move(game, ply.move),
-                        ply.has_score() ? fmt::format("/{:.2f}", ply.expected_margin(game)) : "");
+                        fields);
     color = opposite(color);
   }
   return text + ";)";

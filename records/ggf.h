@@ -8,11 +8,19 @@
 
 namespace flipstone::records {
 
+/// In seconds.
+struct GgfClock {
+  double seconds = 0;
+  double increment = 0;
+  /// Added once, when the time is spent.
+  double overtime = 0;
+};
+
 /// A Reversi game in the Generic Game Format, finished or not.
 struct GgfGame {
   LiveGame live;
   /// What is left on each side's clock, if it has one.
-  std::array<std::optional<double>, 2> seconds{};
+  std::array<std::optional<GgfClock>, 2> clocks{};
 
   /// Plays "f5/eval/time" for the side to move. Throws if it is illegal.
   void play(std::string_view text);
@@ -21,8 +29,9 @@ struct GgfGame {
 /// Reads one game in lower case. Throws if it is illegal or of another variant.
 GgfGame parse_ggf(const Game& game, std::string_view text);
 
-/// One line. `tags` go before the board.
-std::string ggf_text(const Game& game, const GameRecord& record, std::string_view tags);
+/// One line. `tags` go before the board, and each move takes `move_seconds` unless that is 0.
+std::string ggf_text(const Game& game, const GameRecord& record, std::string_view tags,
+                     int move_seconds = 0);
 
 /// "F5" or "PA".
 std::string ggf_move(const Game& game, Move move);

@@ -6,12 +6,29 @@
 #include "io/files.h"
 #include "io/text.h"
 #include "records/game_file.h"
+#include "records/text_lines.h"
 
 namespace flipstone::records {
 namespace {
 
 /// Enough to see past a title.
 constexpr size_t kSniffBytes = 4096;
+
+/// By the first line that only one format could have.
+auto reader_of(std::string_view text) {
+  const std::string start = io::lower_case(text.substr(0, kSniffBytes));
+  for (const std::string_view raw : io::split(start, "\n")) {
+    const std::string_view line = line_content(raw);
+    if (line.starts_with('[') && raw.find("\"]") != std::string_view::npos) return read_pgn;
+    if (line.starts_with("piskvorky")) return read_psq;
+    if (raw.substr(0, raw.find_first_of("#%")).find("(;") == std::string_view::npos) continue;
+    const bool is_sgf =
+        start.find("gm[4]") != std::string::npos || start.find("gm[2]") != std::string::npos ||
+        (start.find("ff[") != std::string::npos && start.find("gm[othello") == std::string::npos);
+    return is_sgf ? &read_sgf : &read_ggf;
+  }
+  return read_move_lists;
+}
 
 }  // namespace
 
@@ -40,12 +57,7 @@ Imported import_games(const Game& game, const std::filesystem::path& path) {
   if (io::lower_case(path.extension().string()) == ".wtb") return read_wthor(game, bytes, name);
 
   const std::string text = at_place(name, [&] { return io::decode_text(bytes); });
-  const std::string start = "\n" + io::lower_case(text.substr(0, kSniffBytes));
-  const auto holds = [&](std::string_view sign) { return start.find(sign) != std::string::npos; };
-  if (holds("(;")) return read_ggf(game, text, name);
-  if (holds("piskvorky")) return read_psq(game, text, name);
-  if (holds("[") && holds("\"]")) return read_pgn(game, text, name);
-  return read_move_lists(game, text, name);
+  return reader_of(text)(game, text, name);
 }
 
 Imported read_move_lists(const Game& game, std::string_view text, std::string_view name) {
@@ -53,13 +65,14 @@ Imported read_move_lists(const Game& game, std::string_view text, std::string_vi
   size_t number = 0;
   for (std::string_view line : io::split(text, "\n")) {
     ++number;
-    line = line.substr(0, line.find('#'));
-    if (line.find_first_not_of(" \t,;\"") == std::string_view::npos) continue;
+    line = line_content(line);
+    if (line.empty() || (imported.games.empty() && imported.skipped == 0 && is_title(game, line)))
+      continue;
     imported.add(fmt::format("{}:{}", name, number), [&] {
       const std::string_view head = line.substr(0, line.find(';'));
       const bool set_up = looks_like_board(game, head);
       LiveGame live(game, {set_up ? board_text(game, *parse_board(game, head)) : ""});
-      live.play_list(set_up ? line.substr(head.size()) : line);
+      live.play_list(moves_in(game, set_up ? line.substr(head.size()) : line));
       return live;
     });
   }

@@ -23,7 +23,7 @@ struct Imported {
   void add(const std::string& place, const std::function<LiveGame()>& read);
 };
 
-/// Reads our own records, move lists, GGF, WTHOR, Othello PGN or Piskvork's .psq. The contents
+/// Reads our own records, move lists, GGF, WTHOR, Othello PGN, SGF or Piskvork's .psq. The contents
 /// tell which, except for WTHOR, which needs the ending .wtb. Throws if the file is unreadable.
 Imported import_games(const Game& game, const std::filesystem::path& path);
 
@@ -32,6 +32,7 @@ Imported read_move_lists(const Game& game, std::string_view text, std::string_vi
 Imported read_ggf(const Game& game, std::string_view text, std::string_view name);
 Imported read_pgn(const Game& game, std::string_view text, std::string_view name);
 Imported read_psq(const Game& game, std::string_view text, std::string_view name);
+Imported read_sgf(const Game& game, std::string_view text, std::string_view name);
 Imported read_wthor(const Game& game, std::string_view bytes, std::string_view name);
 
 /// Throws unless `game` is the game of that name, on a board of that size.

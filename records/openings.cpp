@@ -9,6 +9,8 @@
 #include "engine/core/notation.h"
 #include "io/files.h"
 #include "io/text.h"
+#include "io/warnings.h"
+#include "records/text_lines.h"
 
 namespace flipstone::records {
 namespace {
@@ -18,22 +20,8 @@ constexpr size_t kBatch = 64;
 /// After this many tries without a new opening, there are as good as none left.
 constexpr size_t kPatience = 5000;
 
-constexpr std::string_view kDigits = "0123456789";
-/// What a spreadsheet leaves around a cell, or in an empty row.
-constexpr std::string_view kPadding = " \t,;\"";
-
-std::string_view strip(std::string_view line) {
-  line = line.substr(0, line.find('#'));
-  const size_t first = line.find_first_not_of(kPadding);
-  if (first == std::string_view::npos) return {};
-  return line.substr(first, line.find_last_not_of(kPadding) - first + 1);
-}
-
-/// A title starts with a word. A damaged opening does not, and so is never taken for one.
-bool is_title(std::string_view line) {
-  const std::string start = io::lower_case(line.substr(0, 2));
-  return start.find_first_of(kDigits) == std::string::npos;
-}
+/// The side to move, if that is all that a line holds.
+bool is_side(std::string_view line) { return io::trim(line.substr(0, line.find(';'))).size() == 1; }
 
 Opening parse_opening(const Game& game, std::string_view line) {
   Opening opening;
@@ -42,7 +30,7 @@ Opening parse_opening(const Game& game, std::string_view line) {
     board = parse_board(game, line);
     opening.board = board_text(game, *board);
   } else {
-    opening.moves = play_move_list(game, *board, line);
+    opening.moves = play_move_list(game, *board, moves_in(game, line));
   }
 
   return opening;
@@ -104,15 +92,15 @@ OpeningFile parse_openings(const Game& game, std::string_view text, std::string_
                            bool keep_all) {
   OpeningFile file;
   SeenOpenings seen(game);
-  size_t number = 0;
   size_t repeats = 0;
-  for (const std::string_view whole_line : io::split(text, "\n")) {
-    ++number;
-    const std::string_view line = strip(whole_line);
+  const std::vector<std::string_view> lines = io::split(text, "\n");
+  for (size_t i = 0; i < lines.size(); ++i) {
+    std::string line(line_content(lines[i]));
     if (line.empty()) continue;
-    const std::string place = fmt::format("{}:{}", name, number);
-    if (file.openings.empty() && file.notes.size() < 3 && !looks_like_board(game, line) &&
-        is_title(line)) {
+    const std::string place = fmt::format("{}:{}", name, i + 1);
+    if (i + 1 < lines.size() && looks_like_board(game, line) && is_side(line_content(lines[i + 1])))
+      line.append(" ").append(line_content(lines[++i]));
+    if (file.openings.empty() && file.notes.size() < 3 && is_title(game, line)) {
       file.notes.push_back(fmt::format("{}: took {} for a title", place, io::quote(line)));
       continue;
     }
@@ -136,6 +124,14 @@ OpeningFile parse_openings(const Game& game, std::string_view text, std::string_
 
 OpeningFile load_openings(const Game& game, const std::filesystem::path& path) {
   return parse_openings(game, io::read_text_file(path, kMaxFileBytes), path.string());
+}
+
+std::shared_ptr<const std::vector<Opening>> shared_openings(const Game& game,
+                                                            const std::string& path) {
+  if (path.empty()) return nullptr;
+  OpeningFile file = load_openings(game, path);
+  for (const std::string& note : file.notes) io::warn(note);
+  return std::make_shared<std::vector<Opening>>(std::move(file.openings));
 }
 
 OpeningFile load_positions(const Game& game, const std::filesystem::path& path) {

@@ -60,6 +60,9 @@ OpeningFile parse_openings(const Game& game, std::string_view text, std::string_
                            bool keep_all = false);
 OpeningFile load_openings(const Game& game, const std::filesystem::path& path);
 
+/// The same with its notes as warnings; null for an empty path.
+std::shared_ptr<const std::vector<Opening>> shared_openings(const Game& game,
+                                                            const std::string& path);
 /// The same, but it keeps all: repeats and finished games too.
 OpeningFile load_positions(const Game& game, const std::filesystem::path& path);
 

@@ -15,17 +15,42 @@ struct Entry {
   std::string moves{};
 };
 
-/// Drops {comments}, (variations), marks such as "!" and "$2", and the result.
+/// The line without its comments: those in braces, which may go on over lines, and one after ";".
+std::string without_comments(std::string_view line, bool& in_comment) {
+  std::string text;
+  for (const char letter : line) {
+    if (!in_comment && letter == ';') break;
+    in_comment = in_comment || letter == '{';
+    text += in_comment ? ' ' : letter;
+    in_comment = in_comment && letter != '}';
+  }
+  return text;
+}
+
+/// Edax writes a board as chess does: row 8 first, with "p" for black and a digit for empty
+/// squares.
+std::string from_chess_fen(std::string_view value) {
+  const std::vector<std::string_view> fields = io::words(value);
+  const std::vector<std::string_view> rows = io::split(fields[0], "/");
+  std::string board;
+  for (const std::string_view row : std::vector(rows.rbegin(), rows.rend())) {
+    for (const char letter : row) {
+      const bool is_gap = letter >= '1' && letter <= '8';
+      board += is_gap ? std::string(letter - '0', '-')
+                      : std::string(1, letter == 'p' ? 'X' : (letter == 'P' ? 'O' : letter));
+    }
+  }
+  return fields.size() > 1 ? board.append(fields[1]) : board;
+}
+
+/// Drops (variations), marks such as "!" and "$2", and the result.
 std::string bare_moves(std::string_view text) {
   std::string main_line;
-  bool in_comment = false;
   int depth = 0;
   for (const char letter : text) {
-    in_comment = in_comment || letter == '{';
-    depth += !in_comment && letter == '(' ? 1 : 0;
-    main_line += in_comment || depth > 0 ? ' ' : letter;
-    depth -= !in_comment && letter == ')' ? 1 : 0;
-    in_comment = in_comment && letter != '}';
+    depth += letter == '(' ? 1 : 0;
+    main_line += depth > 0 ? ' ' : letter;
+    depth -= letter == ')' ? 1 : 0;
   }
   std::string moves;
   for (const std::string_view word : io::words(main_line, " \t!?")) {
@@ -35,18 +60,19 @@ std::string bare_moves(std::string_view text) {
   return moves;
 }
 
-LiveGame pgn_game(const Game& game, const Entry& entry) {
+LiveGame pgn_entry(const Game& game, const Entry& entry) {
   expect_game(game, "reversi", 8);
   Opening start;
-  for (const auto& [tag, value] : entry.tags) {
+  for (const auto& [tag, given] : entry.tags) {
+    const std::string value = io::lower_case(given);
     const bool usual =
         value == "othello" || value == "reversi" || value == "standard" || value == "normal";
     if ((tag == "variant" && !usual) || (tag.ends_with("size") && value != "8" && value != "8x8")) {
       throw Error("its {} is {}", tag, io::quote(value));
     }
-    if (tag == "fen")
-      start.board = board_text(
-          game, *at_place("FEN", [&, &text = value] { return parse_board(game, text); }));
+    if (tag != "fen") continue;
+    const std::string board = given.find('/') == std::string::npos ? given : from_chess_fen(given);
+    start.board = board_text(game, *at_place("FEN", [&] { return parse_board(game, board); }));
   }
   LiveGame live(game, start);
   live.play_list(bare_moves(entry.moves));
@@ -60,19 +86,25 @@ Imported read_pgn(const Game& game, std::string_view text, std::string_view name
   Entry entry;
   const auto finish = [&] {
     if (entry.line > 0)
-      imported.add(fmt::format("{}:{}", name, entry.line), [&] { return pgn_game(game, entry); });
+      imported.add(fmt::format("{}:{}", name, entry.line), [&] { return pgn_entry(game, entry); });
   };
   size_t number = 0;
+  bool in_comment = false;
   for (const std::string_view raw : io::split(text, "\n")) {
     ++number;
-    const std::string line = io::lower_case(io::trim(raw));
-    if (line.empty() || line[0] == '%') continue;
-    if (line[0] != '[') {
-      entry.moves += line.substr(0, line.find(';')) + " ";
+    const std::string_view line = io::trim(raw);
+    const std::string tag = line.starts_with('[')
+                                ? io::lower_case(line.substr(1, line.find_first_of(" \t\"") - 1))
+                                : "";
+    // A comment that is never closed costs one game, not all that follow.
+    in_comment = in_comment && tag != "event";
+    if (line.empty() || (line[0] == '%' && !in_comment)) continue;
+    if (line[0] != '[' || in_comment) {
+      entry.moves += without_comments(line, in_comment) + " ";
       continue;
     }
-    const std::string tag = line.substr(1, line.find_first_of(" \t\"") - 1);
-    if (entry.line == 0 || !entry.moves.empty() || entry.tags.contains(tag)) {
+    if (entry.line == 0 || !io::trim(entry.moves).empty() ||
+        (tag == "event" && entry.tags.contains(tag))) {
       finish();
       entry = {number};
     }

@@ -15,7 +15,7 @@ void check_header(const Game& game, std::string_view header) {
   expect_game(game, "gomoku", io::parse_number(sides[0], 1, 1000));
 }
 
-LiveGame psq_game(const Game& game, std::string_view text) {
+LiveGame psq_entry(const Game& game, std::string_view text) {
   const std::vector<std::string_view> lines = io::words(text, "\n");
   check_header(game, lines.empty() ? "" : lines[0]);
   LiveGame live(game);
@@ -34,10 +34,10 @@ LiveGame psq_game(const Game& game, std::string_view text) {
         live.play_checked(static_cast<Move>(coordinate(1) * game.size() + coordinate(0)));
       });
     }
-    // A tournament may add the result and the rule, as in "1,Renju".
+    // A tournament may add the result and the rule, as in "1,Renju" or "1,Freestyle15_1".
     const bool names_rule = fields.size() == 2 && io::to_number<int>(fields[0]);
     for (const std::string_view rule : {"freestyle", "standard", "renju", "caro"}) {
-      if (names_rule && fields[1] == rule && rule != game.variant().rule)
+      if (names_rule && fields[1].starts_with(rule) && rule != game.variant().rule)
         throw Error("its rule is {}", rule);
     }
   }
@@ -55,7 +55,7 @@ Imported read_psq(const Game& game, std::string_view text, std::string_view name
     start = lower.find("\n" + std::string(kHeader), body);
     if (start != std::string::npos) ++start;
     imported.add(fmt::format("{}: game {}", name, ++count), [&] {
-      return psq_game(game, std::string_view(lower).substr(body, start - body));
+      return psq_entry(game, std::string_view(lower).substr(body, start - body));
     });
   }
   return imported;

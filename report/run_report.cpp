@@ -60,7 +60,9 @@ std::string run_charts(std::span<const Run> runs) {
   const auto single = [&](const std::string& title, const std::string& key) {
     return draw(chart_of(runs, title, {{key, ""}}));
   };
-  return overview(runs) + "<div class=\"charts\">\n" + strength_chart(runs) +
+  return overview(runs) + "<div class=\"charts\">\n" +
+         single("Elo above generation 0, with its 95% interval", "rating/elo") +
+         strength_chart(runs) +
          draw(chart_of(runs, "Value loss",
                        {{"loss", ", training"}, {"held_out_loss", ", held out"}})) +
          single("Games a second", "games_per_second") + single("Learning rate", "learning_rate") +

@@ -40,32 +40,33 @@ class SamplingPlayer final : public players::Player {
   Random random_{0};
 };
 
-void open(records::LiveGame& live, players::Player& player, const Exploration& exploration,
-          Random& random) {
+records::LiveGame open(const Game& game, players::Player& player, const Variety& variety,
+                       Random& random) {
+  const auto& [exploration, openings] = variety;
   for (int tries = 1;; ++tries) {
+    records::LiveGame live(
+        game, openings.empty() ? records::Opening() : openings[random.below(openings.size())]);
     int plies = random.between(exploration.min_opening_plies, exploration.max_opening_plies);
     for (; plies > 0 && !live.board().over(); --plies) {
       live.play({live.game().exploring_move(live.board(), random), Choice::kOpening});
     }
     search::Engine* engine = exploration.opening_balance < 1 ? player.engine() : nullptr;
-    if (engine == nullptr || tries == kOpeningTries) return;
-    if (std::abs(engine->evaluate(live.board()).value) <= exploration.opening_balance) return;
-    live.rewind_to(0);
+    if (engine == nullptr || tries == kOpeningTries) return live;
+    if (std::abs(engine->evaluate(live.board()).value) <= exploration.opening_balance) return live;
   }
 }
 
 }  // namespace
 
-records::GameRecord play_game(const Game& game, players::Player& player,
-                              const Exploration& exploration, Random random) {
-  records::LiveGame live(game);
+records::GameRecord play_game(const Game& game, players::Player& player, const Variety& variety,
+                              Random random) {
   player.new_game(random.child(0));
 
-  open(live, player, exploration, random);
+  records::LiveGame live = open(game, player, variety, random);
   const Board& board = live.board();
   while (!board.over()) {
     records::Ply ply = player.choose(live, {});
-    if (ply.choice == Choice::kSearched && random.unit() < exploration.random_moves) {
+    if (ply.choice == Choice::kSearched && random.unit() < variety.exploration.random_moves) {
       const Move other = game.exploring_move(board, random);
       if (other != ply.move) ply = {other, Choice::kExplored, ply.score};
     }
@@ -82,20 +83,27 @@ players::Entrant sampling_entrant(const players::Entrant& entrant, search::Polic
           }};
 }
 
-std::vector<records::GameRecord> play_games(const Game& game, const players::Entrant& entrant,
-                                            size_t count, const Exploration& exploration,
-                                            Random seed, const std::function<void()>& on_game) {
-  std::vector<records::GameRecord> games(count);
+void for_each_game(const Game& game, const players::Entrant& entrant, size_t count,
+                   const Variety& variety, Random seed,
+                   const std::function<void(size_t, records::GameRecord)>& take) {
   tbb::enumerable_thread_specific<std::unique_ptr<players::Player>> players(entrant.make_player);
   tbb::parallel_for(
       tbb::blocked_range<size_t>(0, count, 4),
       [&](const tbb::blocked_range<size_t>& range) {
-        for (size_t i = range.begin(); i < range.end(); ++i) {
-          games[i] = play_game(game, *players.local(), exploration, seed.child(i));
-          if (on_game) on_game();
-        }
+        for (size_t i = range.begin(); i < range.end(); ++i)
+          take(i, play_game(game, *players.local(), variety, seed.child(i)));
       },
       tbb::simple_partitioner());
+}
+
+std::vector<records::GameRecord> play_games(const Game& game, const players::Entrant& entrant,
+                                            size_t count, const Variety& variety, Random seed,
+                                            const std::function<void()>& on_game) {
+  std::vector<records::GameRecord> games(count);
+  for_each_game(game, entrant, count, variety, seed, [&](size_t index, records::GameRecord record) {
+    games[index] = std::move(record);
+    if (on_game) on_game();
+  });
   return games;
 }
 

@@ -23,13 +23,25 @@ struct Exploration {
 players::Entrant sampling_entrant(const players::Entrant& entrant, search::PolicySource source,
                                   double temperature);
 
-records::GameRecord play_game(const Game& game, players::Player& player,
-                              const Exploration& exploration, Random random);
+/// How games begin and vary.
+struct Variety {
+  Exploration exploration{};
+  /// Each game takes one at random, before its random moves. Empty for the usual start.
+  std::span<const records::Opening> openings{};
+};
 
-/// Plays `count` games in parallel. Game i depends only on the arguments and on seed.child(i).
-/// Any thread may call `on_game`.
+records::GameRecord play_game(const Game& game, players::Player& player, const Variety& variety,
+                              Random random);
+
+/// Plays `count` games in parallel, and gives each to `take` with its index, on any thread. Game i
+/// depends only on the arguments and on seed.child(i).
+void for_each_game(const Game& game, const players::Entrant& entrant, size_t count,
+                   const Variety& variety, Random seed,
+                   const std::function<void(size_t, records::GameRecord)>& take);
+
+/// The same games in order. Any thread may call `on_game`.
 std::vector<records::GameRecord> play_games(const Game& game, const players::Entrant& entrant,
-                                            size_t count, const Exploration& exploration,
-                                            Random seed, const std::function<void()>& on_game = {});
+                                            size_t count, const Variety& variety, Random seed,
+                                            const std::function<void()>& on_game = {});
 
 }  // namespace flipstone::selfplay

@@ -32,9 +32,11 @@ flipstone_test(playing_tests "flipstone::arena;flipstone::selfplay;TBB::tbb"
   io/io_test.cpp
   networks/model_test.cpp
   networks/pattern_test.cpp
+  players/clock_test.cpp
   players/players_test.cpp
   protocols/external_test.cpp
   protocols/gomocup_test.cpp
+  protocols/gtp_test.cpp
   protocols/nboard_test.cpp
   records/import_test.cpp
   records/records_test.cpp
@@ -43,7 +45,9 @@ flipstone_test(playing_tests "flipstone::arena;flipstone::selfplay;TBB::tbb"
 # These load LibTorch, which is slow to start.
 flipstone_test(training_tests "flipstone::pipeline;flipstone::fitting;TBB::tbb;torch"
   config/config_test.cpp
+  config/idle_keys_test.cpp
   networks/architectures_test.cpp
+  pipeline/ladder_test.cpp
   pipeline/pipeline_test.cpp
   train/gradient_test.cpp
   train/sparse_test.cpp
@@ -53,8 +57,11 @@ flipstone_test(command_tests nlohmann_json::nlohmann_json
   cli/arena_test.cpp
   cli/commands_test.cpp
   cli/faults_test.cpp
+  cli/outputs_test.cpp
   cli/people_test.cpp
-  cli/ranks_test.cpp)
+  cli/ranks_test.cpp
+  cli/typed_test.cpp
+  cli/verdicts_test.cpp)
 add_library(full_disk MODULE mocks/full_disk.cpp)
 target_link_libraries(full_disk PRIVATE ${CMAKE_DL_LIBS})
 target_compile_definitions(command_tests PRIVATE

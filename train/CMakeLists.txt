@@ -5,8 +5,9 @@ flipstone_library(train
 
 # All that needs LibTorch. Programs load it as a plug-in, and tests link it.
 flipstone_library(fitting
-  SOURCES adam.cpp module.cpp policy_gradient.cpp row_kernels.cpp samples.cpp torch_trainer.cpp
-    ${FLIPSTONE_MODULE_SOURCES}
+  SOURCES
+    adam.cpp average.cpp module.cpp parallel.cpp policy_gradient.cpp regression.cpp row_kernels.cpp
+    samples.cpp shards.cpp torch_trainer.cpp ${FLIPSTONE_MODULE_SOURCES}
   PUBLIC flipstone::train
   PRIVATE flipstone_simd torch TBB::tbb)
 add_library(flipstone_trainer MODULE plugin.cpp)

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "io/text.h"
+#include "train/parallel.h"
 #include "train/row_kernels.h"
 
 namespace flipstone::train {
@@ -39,10 +40,16 @@ void step_rows(const Tables& tables, const torch::Tensor& sparse, const AdamStep
   const torch::Tensor rows = gradient._indices()[0].contiguous();
   const torch::Tensor values = gradient._values().contiguous();
   if (values.is_cpu() && values.scalar_type() == torch::kFloat) {
-    adam_rows(
-        {tables[0].data_ptr<float>(), tables[1].data_ptr<float>(), tables[2].data_ptr<float>()},
-        values.size(1), {rows.data_ptr<int64_t>(), static_cast<size_t>(rows.numel())},
-        values.data_ptr<float>(), step);
+    constexpr size_t kRowsPerPart = 2048;
+    const size_t count = rows.numel();
+    const size_t width = values.size(1);
+    for_each_part((count + kRowsPerPart - 1) / kRowsPerPart, [&](size_t part) {
+      const size_t first = part * kRowsPerPart;
+      adam_rows(
+          {tables[0].data_ptr<float>(), tables[1].data_ptr<float>(), tables[2].data_ptr<float>()},
+          width, {rows.data_ptr<int64_t>() + first, std::min(kRowsPerPart, count - first)},
+          values.data_ptr<float>() + first * width, step);
+    });
     return;
   }
   Tables touched;

@@ -16,6 +16,21 @@
 
 namespace flipstone::train {
 
+namespace {
+
+std::shared_ptr<Module> unfilled_module(const Game& game, const network::Model& model) {
+  static const std::map<std::string,
+                        std::shared_ptr<Module> (*)(const Game&, const network::Model&)>
+      makers = {
+#define FLIPSTONE_ARCHITECTURE(name) {#name, network::name::make_module},
+#include "architectures.inc"
+#undef FLIPSTONE_ARCHITECTURE
+      };
+  return makers.at(model.architecture)(game, model);
+}
+
+}  // namespace
+
 torch::Tensor Module::Output::log_policy(const network::Inputs& inputs, double temperature) const {
   return view(inputs.legal)
       .view_as(logits)
@@ -64,21 +79,23 @@ torch::Tensor touched_embeddings(const torch::Tensor& table, const std::vector<i
 
 std::shared_ptr<Module> make_module(const Game& game, const network::Model& model,
                                     torch::Device device) {
-  static const std::map<std::string,
-                        std::shared_ptr<Module> (*)(const Game&, const network::Model&)>
-      makers = {
-#define FLIPSTONE_ARCHITECTURE(name) {#name, network::name::make_module},
-#include "architectures.inc"
-#undef FLIPSTONE_ARCHITECTURE
-      };
   network::make_evaluator(game, model);  // Checks every shape.
-  std::shared_ptr<Module> module = makers.at(model.architecture)(game, model);
+  std::shared_ptr<Module> module = unfilled_module(game, model);
   const torch::NoGradGuard no_gradient;
   for (auto& parameter : module->named_parameters()) {
     parameter.value().copy_(to_torch(model.tensors.at(parameter.key())));
   }
   module->to(device);
   return module;
+}
+
+std::shared_ptr<Module> make_replica(const Game& game, const network::Model& description,
+                                     const Module& original) {
+  std::shared_ptr<Module> replica = unfilled_module(game, description);
+  const auto originals = original.named_parameters();
+  for (const auto& parameter : replica->named_parameters())
+    parameter.value().set_data(originals[parameter.key()].data());
+  return replica;
 }
 
 network::Tensor from_torch(const torch::Tensor& tensor) {

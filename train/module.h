@@ -57,6 +57,11 @@ class DenseModule : public Module {
 std::shared_ptr<Module> make_module(const Game& game, const network::Model& model,
                                     torch::Device device = torch::kCPU);
 
+/// A module with the very weights of `original`, and gradients of its own. Of the model that the
+/// original was made from, it needs only the shapes.
+std::shared_ptr<Module> make_replica(const Game& game, const network::Model& description,
+                                     const Module& original);
+
 /// These rows of a table. Its gradient is sparse, so Adam steps them alone.
 torch::Tensor touched_embeddings(const torch::Tensor& table, const std::vector<int64_t>& rows);
 

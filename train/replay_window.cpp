@@ -24,4 +24,9 @@ void ReplayWindow::add(std::vector<records::GameRecord> games) {
   }
 }
 
+void ReplayWindow::keep_generations(int count) {
+  for (; generations() > count; sizes_.pop_front())
+    training_.erase(training_.begin(), training_.begin() + static_cast<ptrdiff_t>(sizes_.front()));
+}
+
 }  // namespace flipstone::train

@@ -17,6 +17,8 @@ class ReplayWindow {
 
   /// Adds one generation's games, and drops the oldest that no longer fit.
   void add(std::vector<records::GameRecord> games);
+  /// Drops all but this many of the newest generations.
+  void keep_generations(int count);
 
   const Games& training() const { return training_; }
   /// Of the newest generation.

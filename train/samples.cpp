@@ -40,6 +40,8 @@ void replay(const Game& game, const records::GameRecord& record, const Targets& 
 /// that gave no scores is taken as a teacher too.
 void write_policy(const records::Ply& ply, const records::Visit* visits, const Move* symmetry,
                   int64_t* moves, float* shares) {
+  std::fill_n(moves, Samples::kPolicySlots, 0);
+  std::fill_n(shares, Samples::kPolicySlots, 0.0F);
   for (size_t i = 0; i < ply.visited; ++i) {
     moves[i] = symmetry[visits[i].move];
     shares[i] = static_cast<float>(visits[i].share / records::Ply::kUnit);
@@ -82,16 +84,18 @@ std::vector<std::optional<float>> value_targets(const records::GameRecord& recor
   return values;
 }
 
-Samples draw_samples(const Game& game, const Games& games, size_t count, const Settings& settings,
-                     bool with_policy, Random seed) {
+void draw_samples(const Game& game, const Games& games, size_t count, const Settings& settings,
+                  bool with_policy, Random seed, Samples& samples) {
   if (std::ranges::none_of(
           games, [](const auto& record) { return std::ranges::any_of(record.plies, is_sample); })) {
     throw Error("the games hold no position to learn from: each ends within its opening");
   }
 
   const size_t policy_slots = with_policy ? count * Samples::kPolicySlots : 0;
-  Samples samples{network::InputBuffer(game.cell_count(), count), std::vector<float>(count),
-                  std::vector<int64_t>(policy_slots), std::vector<float>(policy_slots)};
+  samples.positions.resize(count);
+  samples.values.resize(count);
+  samples.moves.resize(policy_slots);
+  samples.shares.resize(policy_slots);
   std::vector<uint32_t> slots(count);
   std::iota(slots.begin(), slots.end(), 0);
   seed.shuffle(slots);
@@ -114,7 +118,6 @@ Samples draw_samples(const Game& game, const Games& games, size_t count, const S
     };
     while (next < end) replay(game, games[random.below(games.size())], settings.targets, add);
   });
-  return samples;
 }
 
 Samples all_samples(const Game& game, const Games& games, const Targets& targets,

@@ -30,9 +30,10 @@ std::vector<std::optional<float>> value_targets(const records::GameRecord& recor
                                                 Color first_mover, const Targets& targets);
 
 /// `count` samples in random order, from games that are drawn at random and replayed in parallel.
-/// Throws if the games hold no position to learn from.
-Samples draw_samples(const Game& game, const Games& games, size_t count, const Settings& settings,
-                     bool with_policy, Random seed);
+/// They replace those of `samples`, in the same memory. Throws if the games hold no position to
+/// learn from.
+void draw_samples(const Game& game, const Games& games, size_t count, const Settings& settings,
+                  bool with_policy, Random seed, Samples& samples);
 
 /// The samples of the games in order, until there are `max_count`.
 Samples all_samples(const Game& game, const Games& games, const Targets& targets, size_t max_count);

@@ -20,14 +20,22 @@ struct Targets {
   double margin_scale = 0;
 };
 
-/// A cosine from `first` down to `last`, which then holds.
+/// How the learning rate falls from `first` to `last`, which then holds.
 struct Schedule {
+  enum class Kind : uint8_t {
+    kCosine,       ///< It arrives after `generations`.
+    kInverseRoot,  ///< It halves in three times `generations`, and with each fourfold time after.
+  };
+
   double first = 3e-3;
   double last = 1e-4;
   int generations = 40;
+  Kind kind = Kind::kCosine;
 
   /// `elapsed` is in generations.
   double at(double elapsed) const {
+    if (kind == Kind::kInverseRoot)
+      return std::max(last, first / std::sqrt(1 + elapsed / generations));
     const double angle = std::numbers::pi * std::min(1.0, elapsed / generations);
     return last + (first - last) * (1 + std::cos(angle)) / 2;
   }
@@ -68,6 +76,10 @@ struct Settings {
   PolicyGradient policy_gradient;
   /// A longer gradient is scaled down to this; 0 for no limit.
   double max_gradient_norm = 0;
+  /// Threads share a batch of regression in this many parts. The sum depends on it, not on them.
+  int shards = 1;
+  /// The model is the mean of the weights over about this newest share of the steps; 0 for none.
+  double averaging = 0;
 };
 
 }  // namespace flipstone::train

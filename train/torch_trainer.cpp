@@ -1,16 +1,18 @@
 #include "train/torch_trainer.h"
 
 #include <ATen/Context.h>
-#include <ATen/Parallel.h>
 #include <malloc.h>
 #include <torch/cuda.h>
 #include <torch/utils.h>
 
 #include "io/error.h"
+#include "io/text.h"
 #include "networks/architecture.h"
 #include "train/adam.h"
+#include "train/average.h"
+#include "train/parallel.h"
 #include "train/policy_gradient.h"
-#include "train/samples.h"
+#include "train/regression.h"
 
 // Present only where LibTorch uses OpenBLAS, which keeps a thread pool of its own.
 extern "C" [[gnu::weak]] void openblas_set_num_threads(int count);
@@ -29,76 +31,25 @@ struct Critic {
   Adam optimizer;
 };
 
-/// Samples are drawn this many at a time: enough to mix thousands of games in each batch.
-constexpr int kChunk = 1 << 17;
+/// The weights join their mean after this many steps, and after the last.
+constexpr int kStepsPerAddition = 16;
 constexpr size_t kEvaluationBatch = 1024;
 constexpr const char* kFormat = "flipstone-optimizer";
 constexpr const char* kVersion = "1";
 constexpr const char* kCritic = "critic.";
+constexpr const char* kAveraged = "averaged";
+
+Error divergence(const std::string& sign) {
+  return Error("the fit diverged: {}; lower train.learning_rate", sign);
+}
 
 void prepare_libtorch() {
-  // TBB owns the cores, and a sum that is split over threads depends on their number.
-  at::set_num_threads(1);
+  // TBB owns the cores.
   if (openblas_set_num_threads != nullptr) openblas_set_num_threads(1);
   // Otherwise glibc returns each batch's tensors to the kernel, and faults them in again.
   mallopt(M_MMAP_THRESHOLD, 32 << 20);
   mallopt(M_TRIM_THRESHOLD, 128 << 20);
 }
-
-/// The moments of idle weights decay into denormal numbers, which some CPUs take ages over.
-struct FlushDenormals {
-  FlushDenormals() { at::Context::setFlushDenormal(true); }
-  ~FlushDenormals() { at::Context::setFlushDenormal(false); }
-  FlushDenormals(const FlushDenormals&) = delete;
-  FlushDenormals& operator=(const FlushDenormals&) = delete;
-};
-
-/// Gives each step its regression loss, drawing samples a chunk at a time.
-class Regression {
- public:
-  Regression(const Game& game, const Games& games, const Settings& settings, bool has_policy,
-             Random seed)
-      : game_(game),
-        games_(games),
-        settings_(settings),
-        with_policy_(has_policy && settings.policy_weight > 0),
-        seed_(seed) {}
-
-  torch::Tensor loss(Module& network, int step, Losses& losses) {
-    const int64_t batch = settings_.batch;
-    const int chunk_steps = std::max(1, kChunk / settings_.batch);
-    if (step % chunk_steps == 0) {
-      const int64_t count = std::min(chunk_steps, settings_.steps - step) * batch;
-      samples_ = draw_samples(game_, games_, count, settings_, with_policy_, seed_.child(step));
-    }
-    const auto rows = [&](const auto& list) {
-      return view(std::span(list))
-          .view({std::ssize(samples_), -1})
-          .narrow(0, step % chunk_steps * batch, batch);
-    };
-    const network::Inputs boards =
-        samples_.positions.inputs().slice(step % chunk_steps * batch, batch);
-    const Module::Output output = network.forward(boards);
-    const auto targets = [&](const auto& list) { return rows(list).to(output.values.device()); };
-    torch::Tensor value = torch::mse_loss(output.values, targets(samples_.values).squeeze(1));
-    losses.value = losses.value.value_or(0) + value.item<double>() / settings_.steps;
-    if (!with_policy_) return value;
-    const torch::Tensor policy =
-        -(output.log_policy(boards).gather(1, targets(samples_.moves)) * targets(samples_.shares))
-             .sum() /
-        batch;
-    losses.policy = losses.policy.value_or(0) + policy.item<double>() / settings_.steps;
-    return value + settings_.policy_weight * policy;
-  }
-
- private:
-  const Game& game_;
-  const Games& games_;
-  const Settings& settings_;
-  bool with_policy_;
-  Random seed_;
-  Samples samples_{network::InputBuffer(0)};
-};
 
 /// Gives each step its policy-gradient loss, going through the decisions in random order.
 class Reinforcement {
@@ -155,7 +106,10 @@ class TorchTrainer final : public Trainer {
         device_(device),
         description_{game.variant(), model.architecture},
         network_(make_module(game, model, device)),
-        optimizer_(*network_) {}
+        optimizer_(*network_) {
+    for (const auto& [name, tensor] : model.tensors)
+      description_.tensors[name].shape = tensor.shape;
+  }
 
   Losses fit(const ReplayWindow& window, const Settings& settings, int elapsed, Random seed,
              std::span<const records::GameRecord> sampled) override;
@@ -165,21 +119,28 @@ class TorchTrainer final : public Trainer {
   void load_optimizer(std::string_view bytes) override;
 
  private:
+  Module& published() const { return average_ ? average_->mean() : *network_; }
+  std::optional<double> held_out_loss(const ReplayWindow& window, const Targets& targets);
+
   const Game& game_;
   torch::Device device_;
+  /// The model without its numbers.
   network::Model description_;
   std::shared_ptr<Module> network_;
   Adam optimizer_;
   std::unique_ptr<Critic> critic_;
+  std::optional<WeightAverage> average_;
 };
 
 Losses TorchTrainer::fit(const ReplayWindow& window, const Settings& settings, int elapsed,
                          Random seed, std::span<const records::GameRecord> sampled) {
-  const FlushDenormals flush;
-  Module& network = *network_;
-  Regression regression(game_, window.training(), settings,
-                        network::find_architecture(game_, description_.architecture).has_policy,
-                        seed);
+  const FittingThread thread;
+  if (settings.averaging == 0) {
+    average_.reset();
+  } else if (!average_) {
+    average_.emplace(make_module(game_, model(), device_));
+  }
+  Regression regression(game_, description_, *network_, window.training(), settings, seed);
   std::optional<Reinforcement> reinforcement;
   if (settings.regression_weight > 0) {
     critic_.reset();
@@ -191,56 +152,66 @@ Losses TorchTrainer::fit(const ReplayWindow& window, const Settings& settings, i
                           settings, seed);
 
   Losses losses;
-  const auto descend = [](const torch::Tensor& loss, double weight) {
-    if (!std::isfinite(loss.item<double>()))
-      throw Error("the loss is not finite; lower train.learning_rate");
-    (loss * weight).backward();
-  };
   for (int step = 0; step < settings.steps; ++step) {
-    if (settings.regression_weight > 0)
-      descend(regression.loss(network, step, losses), settings.regression_weight);
-    if (reinforcement)
-      descend(reinforcement->loss(network, losses), settings.policy_gradient.weight);
+    if (settings.regression_weight > 0) regression.backward(step, losses);
+    double sum = losses.value.value_or(0) + losses.policy.value_or(0);
+    if (reinforcement) {
+      const torch::Tensor loss = reinforcement->loss(*network_, losses);
+      sum += loss.item<double>();
+      (loss * settings.policy_gradient.weight).backward();
+    }
+    if (!std::isfinite(sum)) throw divergence("the loss is not finite");
     if (settings.max_gradient_norm > 0) optimizer_.limit_gradient(settings.max_gradient_norm);
     losses.learning_rate = settings.learning_rate.at(elapsed + (step + 1.0) / settings.steps);
     optimizer_.step(losses.learning_rate, settings.weight_decay);
+    if (average_ && (settings.steps - 1 - step) % kStepsPerAddition == 0)
+      average_->add(*network_, settings.averaging);
   }
-
-  const Samples held_out = all_samples(game_, window.held_out(), settings.targets, kChunk);
-  if (held_out.size() > 0) {
-    const std::vector<float> predicted = values(held_out.positions.inputs());
-    losses.held_out = torch::mse_loss(view(std::span(predicted)), view(std::span(held_out.values)))
-                          .item<double>();
-  }
+  losses.held_out = held_out_loss(window, settings.targets);
   return losses;
 }
 
+std::optional<double> TorchTrainer::held_out_loss(const ReplayWindow& window,
+                                                  const Targets& targets) {
+  const Samples samples = all_samples(game_, window.held_out(), targets, Regression::kChunk);
+  if (samples.size() == 0) return std::nullopt;
+  const std::vector<float> predicted = values(samples.positions.inputs());
+  return torch::mse_loss(view(std::span(predicted)), view(std::span(samples.values)))
+      .item<double>();
+}
+
 std::vector<float> TorchTrainer::values(const network::Inputs& inputs) {
-  const torch::NoGradGuard no_gradient;
-  std::vector<float> result;
-  for (size_t first = 0; first < inputs.size(); first += kEvaluationBatch) {
+  std::vector<float> result(inputs.size());
+  for_each_part((inputs.size() + kEvaluationBatch - 1) / kEvaluationBatch, [&](size_t part) {
+    const torch::NoGradGuard no_gradient;
+    const size_t first = part * kEvaluationBatch;
     const network::Inputs batch =
         inputs.slice(first, std::min(kEvaluationBatch, inputs.size() - first));
-    const std::vector<float> part = from_torch(network_->forward(batch).values).values;
-    result.insert(result.end(), part.begin(), part.end());
-  }
+    std::ranges::copy(from_torch(published().forward(batch).values).values, &result[first]);
+  });
   return result;
 }
 
 network::Model TorchTrainer::model() const {
   network::Model model = description_;
-  for (const auto& item : network_->named_parameters()) {
-    if (!torch::isfinite(item.value()).all().item<bool>()) {
-      throw Error("{} is no longer finite; lower train.learning_rate", item.key());
-    }
-    model.tensors[item.key()] = from_torch(item.value());
+  for (const auto& item : published().named_parameters()) {
+    const network::Tensor& tensor = model.tensors[item.key()] = from_torch(item.value());
+    if (!std::ranges::all_of(tensor.values, [](float value) { return std::isfinite(value); }))
+      throw divergence(item.key() + " is not finite");
+  }
+  try {
+    network::make_evaluator(game_, model);
+  } catch (const Error& error) {
+    throw divergence(fmt::format("the network {}", error.what()));
   }
   return model;
 }
 
 std::string TorchTrainer::save_optimizer() const {
   network::TensorFile file{{{"format", kFormat}, {"version", kVersion}}, {}};
-  optimizer_.save(file, "", false);
+  // The checkpoint then holds the mean, so the weights themselves go here.
+  if (average_) file.metadata[kAveraged] = std::to_string(average_->count());
+  optimizer_.save(file, "", average_.has_value());
   if (critic_) critic_->optimizer.save(file, kCritic, true);
   return network::encode_safetensors(file);
 }
@@ -250,7 +221,10 @@ void TorchTrainer::load_optimizer(std::string_view bytes) {
   if (file.metadata["format"] != kFormat || file.metadata["version"] != kVersion) {
     throw Error("is not an optimizer state of version {}", kVersion);
   }
-  optimizer_.load(file, "", false);
+  if (file.metadata.contains(kAveraged))
+    average_.emplace(make_module(game_, model(), device_),
+                     io::parse_number<int64_t>(file.metadata[kAveraged], 0, INT64_MAX));
+  optimizer_.load(file, "", average_.has_value());
   if (std::ranges::none_of(file.tensors,
                            [](const auto& tensor) { return tensor.first.starts_with(kCritic); }))
     return;
@@ -270,6 +244,7 @@ std::string choose_torch_device(const std::string& wanted) {
 std::unique_ptr<Trainer> make_torch_trainer(const Game& game, const network::Model& model,
                                             const std::string& device) {
   prepare_libtorch();
+  const FittingThread thread;
   return std::make_unique<TorchTrainer>(game, model, torch::Device(choose_torch_device(device)));
 }
 

@@ -25,7 +25,7 @@ struct Losses {
   std::optional<PolicyMetrics> policy_gradient;
 };
 
-/// A float network and its optimizer. Use it from one thread, the one that made it.
+/// A float network and its optimizer. One thread at a time may use it.
 class Trainer {
  public:
   virtual ~Trainer() = default;
@@ -39,6 +39,7 @@ class Trainer {
   /// The float network's value for each position.
   virtual std::vector<float> values(const network::Inputs& inputs) = 0;
 
+  /// Throws if the fit has diverged, so that no player could load it.
   virtual network::Model model() const = 0;
   virtual std::string save_optimizer() const = 0;
   virtual void load_optimizer(std::string_view bytes) = 0;

@@ -54,7 +54,7 @@ std::vector<Move> play_offsets(const Game& game, Board& board, std::string_view 
 Cell parse_stone(char letter, size_t index) {
   if (std::string_view("xXbB*").find(letter) != std::string_view::npos) return 1;
   if (std::string_view("oOwW").find(letter) != std::string_view::npos) return -1;
-  if (letter == '-' || letter == '.') return 0;
+  if (letter == '-' || letter == '.' || letter == '_') return 0;
   throw Error("character {} of the board is {}; expected X, O or -", index + 1,
               io::quote({&letter, 1}));
 }
@@ -149,7 +149,7 @@ std::unique_ptr<Board> parse_board(const Game& game, std::string_view text) {
 bool looks_like_board(const Game& game, std::string_view text) {
   const std::string_view cells = text.substr(0, text.find(';'));
   const auto is_cell = [](char letter) {
-    return std::string_view("-.*XOxo").find(letter) != std::string_view::npos;
+    return std::string_view("-._*XOxoBWbw").find(letter) != std::string_view::npos;
   };
   return cells.find_first_of(kDigits) == std::string_view::npos &&
          static_cast<size_t>(std::ranges::count_if(cells, is_cell)) > game.cell_count() / 2;

@@ -28,6 +28,13 @@ class EndgameSolver final : public search::Solver {
     return std::popcount(root_.empty());
   }
 
+  int widest_margin() const override { return 64; }
+
+  void limit_table(size_t bytes, bool now) override {
+    max_bytes_ = bytes;
+    if (now) table_.fit(std::popcount(root_.empty()), bytes);
+  }
+
   int reach(int depth) const override { return std::min(2 * depth, depth + 6); }
   int ordering_depth() const override {
     return std::clamp(4 * (std::popcount(root_.empty()) - 11) / 3, 1, 18);

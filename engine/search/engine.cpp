@@ -8,6 +8,14 @@
 namespace flipstone::search {
 namespace {
 
+/// New memory must be cleared, which can take 10 ms a megabyte on a virtual machine. So under a
+/// limit in time, no table is larger than this for each millisecond.
+constexpr size_t kBytesPerMs = 16 << 10;
+
+size_t affordable_bytes(const Options& options, const Limits& limits) {
+  return limits.ms > 0 ? std::min(options.max_bytes, kBytesPerMs * limits.ms) : options.max_bytes;
+}
+
 /// A small search keeps its table in the cache. The size follows from the settings alone, so that
 /// equal settings give equal results.
 size_t table_bytes(const Options& options, const Limits& limits) {
@@ -17,9 +25,9 @@ size_t table_bytes(const Options& options, const Limits& limits) {
     entries =
         size_t{1} << std::min(kMostBits, std::max(8 + limits.depth, options.exact.value_or(0)));
   }
-  if (limits.ms > 0) entries = std::min(entries, size_t{4096} * limits.ms);
+
   if (limits.nodes > 0) entries = std::min(entries, std::max<size_t>(4 * limits.nodes, 4096));
-  return std::min(entries * sizeof(Table::Entry), options.max_bytes);
+  return std::min(entries * sizeof(Table::Entry), affordable_bytes(options, limits));
 }
 
 }  // namespace
@@ -29,7 +37,8 @@ Engine::Engine(std::shared_ptr<const Evaluator> evaluator, const Options& option
       shared_{options},
       worker_(evaluator_->make_worker(shared_)),
       solver_(evaluator_->make_solver ? evaluator_->make_solver(shared_, *worker_) : nullptr),
-      mcts_(worker_->cursor(), shared_) {
+      widest_margin_(solver_ ? solver_->widest_margin() : 1),
+      mcts_(worker_->cursor(), shared_, widest_margin_) {
   if (!solver_ && options.exact.value_or(0) > 0) {
     throw Error("exact needs an endgame solver, and this game has none");
   }
@@ -42,12 +51,13 @@ void Engine::clear() {
   if (solver_) solver_->clear();
 }
 
-void Engine::analyze(const Board& board, const Limits& limits,
-                     const std::function<void(const Result&)>& report) {
+Result Engine::analyze(const Board& board, const Limits& limits,
+                       const std::function<void(const Result&)>& report) {
   report_ = report;
-  const Result result = run(board, limits, true);
+  Result result = run(board, limits, true);
   report_ = nullptr;
   if (result.solved || shared_.options.mode == Mode::kMcts) report(result);
+  return result;
 }
 
 Score Engine::evaluate(const Board& board) {
@@ -96,6 +106,8 @@ Result Engine::run(const Board& board, const Limits& limits, bool analysis) {
   }
 
   if (solving_depth <= max_depth) {
+    // On a clock, the end of the move would be too late to clear a table.
+    solver_->limit_table(affordable_bytes(options, limits), limits.ms > 0);
     deepen(options.exact ? solver_->ordering_depth() : std::max(1, solving_depth - 1), limits,
            analysis, result);
     solve(options.exact ? 0 : limits.nodes, analysis, result);
@@ -191,7 +203,11 @@ bool Engine::iterate(int depth, bool analysis, Result& result) {
 }
 
 Score Engine::describe(int score, int depth) const {
-  return depth == kSolve ? solver_->describe(score) : worker_->describe(score);
+  if (depth == kSolve) return solver_->describe(score);
+  Score described = worker_->describe(score);
+  // A line that goes on past the horizon may end better for the winner.
+  if (described.margin && !worker_->is_final(score, depth)) described.loosen(widest_margin_);
+  return described;
 }
 
 }  // namespace flipstone::search

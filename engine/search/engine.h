@@ -24,8 +24,8 @@ class Engine {
   /// A search that finds a value, not a bound, for every move.
   Result analyze(const Board& board) { return run(board, shared_.options.limits, true); }
   /// The same, which also reports each depth as it ends, and the result.
-  void analyze(const Board& board, const Limits& limits,
-               const std::function<void(const Result&)>& report);
+  Result analyze(const Board& board, const Limits& limits,
+                 const std::function<void(const Result&)>& report);
 
   /// Makes every search end early once `stopped` says so. It is asked every few hundred nodes.
   void stop_when(std::function<bool()> stopped) { shared_.stop.raise_when(std::move(stopped)); }
@@ -57,6 +57,7 @@ class Engine {
   Shared shared_;
   std::unique_ptr<Worker> worker_;
   std::unique_ptr<Solver> solver_;
+  int widest_margin_;
   Mcts mcts_;
   std::vector<Move> order_;
   std::vector<RootMove> root_;

@@ -19,6 +19,7 @@ Score negated(Score score) {
   score.value = -score.value;
   score.shown = -score.shown;
   if (score.margin) score.margin = -*score.margin;
+  if (score.bound) score.bound = -*score.bound;
   if (score.plies) ++*score.plies;
   return score;
 }
@@ -80,14 +81,14 @@ struct Mcts::Node {
     });
   }
 
-  /// One winning move proves a win; anything else needs every move proven.
-  void try_to_prove(const Edge& changed) {
-    const std::optional<Score> news = changed.proof();
-    if (!news) return;
-    if (news->value > 0) {
-      proof = news;
-    } else if (std::ranges::all_of(edges, &Edge::is_proven)) {
+  /// One winning move proves a win, though not its margin; anything else needs every move proven.
+  void try_to_prove(const Edge& changed, int widest_margin) {
+    if (!changed.is_proven()) return;
+    if (std::ranges::all_of(edges, &Edge::is_proven)) {
       proof = best_edge().proof();
+    } else if (std::optional<Score> news = changed.proof(); news && news->value > 0) {
+      news->loosen(widest_margin);
+      proof = news;
     }
   }
 
@@ -114,10 +115,12 @@ std::tuple<double, int, double, float> Mcts::Edge::merit() const {
   const std::optional<Score> proven = proof();
   if (!proven || proven->value == 0) return {0, visits(), value(), prior};
   const int plies = proven->plies.value_or(0);
-  return {proven->value, proven->value > 0 ? -plies : plies, proven->margin.value_or(0), prior};
+  return {proven->value, proven->value > 0 ? -plies : plies,
+          proven->margin.value_or(proven->bound.value_or(0)), prior};
 }
 
-Mcts::Mcts(Cursor& cursor, const Shared& shared) : cursor_(cursor), shared_(shared) {}
+Mcts::Mcts(Cursor& cursor, const Shared& shared, int widest_margin)
+    : cursor_(cursor), shared_(shared), widest_margin_(widest_margin) {}
 Mcts::~Mcts() = default;
 
 void Mcts::clear() { root_.reset(); }
@@ -166,7 +169,7 @@ double Mcts::follow(Node& node, Edge& edge, int ply) {
   cursor_.make(edge.move);
   const double value = -simulate(*edge.child, ply + 1);
   cursor_.unmake(edge.move);
-  node.try_to_prove(edge);
+  node.try_to_prove(edge, widest_margin_);
   return value < 0 && node.draw() != nullptr ? 0 : value;
 }
 

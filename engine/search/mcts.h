@@ -12,7 +12,7 @@ namespace flipstone::search {
 /// that the game goes on into.
 class Mcts {
  public:
-  Mcts(Cursor& cursor, const Shared& shared);
+  Mcts(Cursor& cursor, const Shared& shared, int widest_margin);
   ~Mcts();
   Mcts(const Mcts&) = delete;
   Mcts& operator=(const Mcts&) = delete;
@@ -35,6 +35,7 @@ class Mcts {
 
   Cursor& cursor_;
   const Shared& shared_;
+  int widest_margin_;
   std::unique_ptr<Node> root_;
   size_t bytes_ = 0;
   int deepest_ = 0;

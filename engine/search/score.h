@@ -2,6 +2,8 @@
 
 #include <optional>
 
+#include <cstdlib>
+#include <utility>
 #include "engine/core/portable_math.h"
 
 namespace flipstone::search {
@@ -21,6 +23,14 @@ struct Score {
   std::optional<int> margin{};
   /// The plies to that end, where the game counts them.
   std::optional<int> plies{};
+  /// In place of the margin, where the search proved a win or a loss that may be wider still.
+  std::optional<int> bound{};
+
+  bool is_proven() const { return margin || bound; }
+  /// Demotes a margin to a bound, unless the game has none wider.
+  void loosen(int widest_margin) {
+    if (margin && *margin != 0 && std::abs(*margin) < widest_margin) std::swap(margin, bound);
+  }
 };
 
 /// A network's raw score is its output before the tanh, in these units.

@@ -15,6 +15,9 @@ class Solver {
   virtual void clear() = 0;
   /// Returns the number of empty cells.
   virtual int set_root(const Board& board) = 0;
+  virtual int widest_margin() const = 0;
+  /// Holds its table to this size, and with `now` takes the memory at once.
+  virtual void limit_table(size_t bytes, bool now) = 0;
   /// The most empty cells that cost about as much to solve as a search of this depth.
   virtual int reach(int depth) const = 0;
   /// The depth of a search that is worth its cost in ordering the root's moves.

@@ -52,7 +52,7 @@ matches:
   folder_.write("bad.yaml",
                 "game: reversi\nmatches:\n- candidate: random\n- candidate: random\n  pears: 3\n");
   expect_refusal("arena bad.yaml", R"(bad.yaml:5:3: unknown key "pears"; did you mean "pairs"?)");
-  expect_refusal("arena suite.yaml --junit suite.yaml", "is one of the inputs");
+  expect_refusal("arena suite.yaml --junit suite.yaml", "--junit: suite.yaml");
 }
 
 TEST_F(Program, TheRegressionSuiteFailsEachShippedNetworkOnceItsWeightsAreNoised) {

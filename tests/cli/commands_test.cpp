@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "engine/core/notation.h"
+#include "engine/search/signature.h"
 #include "io/text.h"
 #include "tests/cli/program.h"
 #include "tests/support/plain_reversi.h"
@@ -140,6 +141,16 @@ TEST_F(Program, ExportedWeightsGiveTheValueThatAnalyzeReports) {
   EXPECT_EQ(analysis["pv"][0], analysis["best"]);
 }
 
+// .ci/integration runs these graphs in onnxruntime.
+TEST_F(Program, EachShippedNetworkExportsAsOnnxWithItsWeights) {
+  for (const std::string name : {"reversi", "reversi-pattern", "gomoku"}) {
+    ASSERT_EQ(shell(fmt::format("flipstone export {} --format onnx --out m.onnx", name)).code, 0);
+    const std::string graph = read(folder_ / "m.onnx");
+    EXPECT_THAT(graph, AllOf(HasSubstr("board"), HasSubstr("Tanh")));
+    EXPECT_GT(graph.size(), read(source_path("models/" + name + ".safetensors")).size() / 2);
+  }
+}
+
 TEST_F(Program, PerftAndEngineAnswerOnStdout) {
   EXPECT_EQ(ask("perft --game reversi --depth 6")["leaves"], 8200);
   EXPECT_EQ(
@@ -152,6 +163,7 @@ TEST_F(Program, BenchHasOneSignatureOnEveryInstructionSet) {
   const json scalar = json::parse(shell("FLIPSTONE_SIMD=scalar flipstone bench --json").out);
   EXPECT_EQ(scalar["simd"], "scalar");
   EXPECT_EQ(fast["signature"], scalar["signature"]);
+  EXPECT_EQ(fast["signature"], search::kSignature);
   EXPECT_THAT(read(source_path("docs/performance.md")),
               HasSubstr("signature is " + fast["signature"].dump()));
 }

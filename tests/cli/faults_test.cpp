@@ -69,6 +69,33 @@ TEST_F(Faults, ADamagedFileIsNamedAndItsGenerationsAreDoneAgain) {
   }
 }
 
+TEST_F(Faults, ADamagedOldFileOfGamesDoesNotEndARun) {
+  const std::string train = "flipstone train reversi.yaml --set replay.games=1000 --out run";
+  ASSERT_EQ(shell(train).code, 0);
+  folder_.write("run/games/000001.games", "torn");
+  const Outcome outcome = shell(train + " --set generations=7");
+  EXPECT_EQ(outcome.code, 0);
+  EXPECT_THAT(outcome.err, AllOf(HasSubstr("000001.games"), HasSubstr("without those games")));
+}
+
+TEST_F(Faults, AFitThatDivergesWritesNoModelAndNamesTheKey) {
+  ask("selfplay --game reversi --player baseline,depth=1 --games 50 --out a.games");
+  const Outcome outcome = shell(
+      "flipstone fit a.games --game reversi --out m --set network.architecture=patterns --set "
+      "train.learning_rate=1 --set train.final_learning_rate=1 --set train.steps=300 --set "
+      "train.batch=32 --set generations=1");
+  EXPECT_EQ(outcome.code, 2);
+  EXPECT_THAT(outcome.err, AllOf(HasSubstr("diverged"), HasSubstr("train.learning_rate")));
+  EXPECT_FALSE(std::filesystem::exists(folder_ / "m"));
+}
+
+TEST_F(Faults, SlurmTasksThatMpiDidNotJoinAreAnError) {
+  const Outcome outcome =
+      shell("SLURM_NTASKS=4 SLURM_STEP_NUM_TASKS=4 SLURM_PROCID=1 flipstone train reversi.yaml");
+  EXPECT_EQ(outcome.code, 2);
+  EXPECT_THAT(outcome.err, HasSubstr("MPI did not join the tasks"));
+}
+
 TEST_F(Faults, AJobThatCannotRunIsRefusedBeforeItHasAFolder) {
   const Outcome large = shell(
       "ulimit -v 16000000; flipstone train gomoku.yaml --set size=20 --set "

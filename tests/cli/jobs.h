@@ -13,7 +13,7 @@ generations: 6
 replay: {games: 150}
 train: {steps: 10, batch: 64}
 policy_gradient: {weight: 0.1, games: 10, batch: 16}
-arena: {depth: 1, pairs: 4, final_depth: 1, final_pairs: 4}
+arena: {depth: 1, pairs: 4, rating_pairs: 4, final_depth: 1, final_pairs: 4}
 )";
     folder_.write("reversi.yaml", "game: reversi\nselfplay: {games: 100, depth: 3}" + shared);
     folder_.write(

@@ -41,6 +41,34 @@ TEST_F(People, AReportOverlaysRunsAndKeepsTheirNamesAsText) {
   expect_refusal("report '=cmd()' --out reversi.yaml", "--out");
 }
 
+TEST_F(People, TheServerAnswersWithItsPageARunsCurvesAndAMove) {
+  ask("train reversi.yaml --set generations=2 --out run");
+  folder_.write("client", R"sh(
+    flipstone serve run --port 0 >address &
+    trap 'kill $!' EXIT
+    until [ -s address ]; do kill -0 $! && sleep 0.05 || exit 1; done
+    port=$(grep -o '[0-9]*/$' address | tr -d /)
+    ask() {
+      exec 3<>"/dev/tcp/127.0.0.1/$port"
+      printf '%s HTTP/1.0\r\nHost: 127.0.0.1:%s\r\nContent-Length: %s\r\n\r\n%s' \
+        "$2" "$port" "${#3}" "$3" >&3
+      cat <&3 >"$1"
+    }
+    ask page 'GET /'
+    ask choices 'GET /api/choices'
+    ask curves 'GET /api/curves'
+    ask move 'POST /api/position' '{"player": "reversi", "moves": "f5", "level": "3"}'
+    ask slip 'POST /api/position' '{"player": "reversi", "moves": "a1"}'
+  )sh");
+  const Outcome outcome = shell("bash client");
+  ASSERT_EQ(outcome.code, 0) << outcome.err;
+  EXPECT_THAT(read(folder_ / "page"), HasSubstr("<title>"));
+  EXPECT_THAT(read(folder_ / "choices"), HasSubstr("run"));
+  EXPECT_THAT(read(folder_ / "curves"), HasSubstr("<polyline"));
+  EXPECT_THAT(read(folder_ / "move"), testing::ContainsRegex("f5.{1,4}(d6|f4|f6)"));
+  EXPECT_THAT(read(folder_ / "slip"), AllOf(HasSubstr(" 400 "), HasSubstr("a1")));
+}
+
 TEST_F(People, CompletionOffersCommandsFlagsAndGames) {
   const auto offers = [&](const std::string& words, int last) {
     return shell(fmt::format("bash -c 'eval \"$(flipstone completion)\"; COMP_WORDS=(flipstone "

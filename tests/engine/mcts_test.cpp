@@ -28,7 +28,12 @@ TEST(Mcts, ProvesTheResultOfReversiEndingsAndPlaysToKeepIt) {
     if (board->over() || std::ranges::count(plain.cells, 0) > 6) continue;
     const int result = std::clamp(plain.solve(), -1, 1);
     const search::Result found = engine.search(*board);
-    ASSERT_TRUE(found.score.margin);
+    ASSERT_TRUE(found.score.is_proven());
+    // It proves who wins, and not by how much.
+    ASSERT_EQ(found.score.margin.value_or(plain.solve()), plain.solve());
+    ASSERT_LE(std::abs(found.score.bound.value_or(0)), std::abs(plain.solve()));
+    ASSERT_EQ(records::Ply::searched(found.best, found.score).choice == records::Choice::kProven,
+              found.score.margin.has_value());
     ASSERT_EQ(found.score.value, result);
     ASSERT_EQ(std::clamp(-plain.after(found.best).solve(), -1, 1), result);
     ++results[result];

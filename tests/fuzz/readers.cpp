@@ -9,6 +9,7 @@
 #include "config/job.h"
 #include "engine/games.h"
 #include "io/files.h"
+#include "io/process.h"
 #include "pipeline/run_state.h"
 #include "players/entrant.h"
 #include "protocols/gomocup_server.h"
@@ -45,6 +46,11 @@ void job(const std::string& bytes) {
       config::make_job(config::parse_settings(io::decode_text(bytes), "job"), "job"));
 }
 
+void player(const std::string& bytes) {
+  attempt([&] { players::keys_text(players::parse_spec(bytes)); });
+  io::shell_words(bytes);
+}
+
 void model(const std::string& bytes) {
   network::Model decoded = network::decode_model(bytes);
   network::identify(decoded);
@@ -77,8 +83,8 @@ void openings(const std::string& bytes) {
 void game_files(const std::string& bytes) {
   attempt([&] { records::read_wthor(*reversi(), bytes, "games"); });
   const std::string text = io::decode_text(bytes);
-  for (const auto read :
-       {records::read_move_lists, records::read_ggf, records::read_pgn, records::read_psq})
+  for (const auto read : {records::read_move_lists, records::read_ggf, records::read_pgn,
+                          records::read_psq, records::read_sgf})
     attempt_both_games([&](const Game& game) { read(game, text, "games"); });
 }
 
@@ -102,6 +108,7 @@ auto chosen_reader() {
   const std::map<std::string, void (*)(const std::string&)> readers = {
       {"config", job},
       {"model", model},
+      {"player", player},
       {"checkpoint", checkpoint},
       {"records", game_records},
       {"openings", openings},

@@ -1,4 +1,5 @@
 #include "io/files.h"
+#include "io/lock.h"
 #include "io/text.h"
 #include "tests/support/helpers.h"
 
@@ -43,14 +44,29 @@ TEST(Files, WritesThroughALinkRatherThanOverIt) {
   EXPECT_EQ(read(folder / "a"), "new");
 }
 
-TEST(FolderLock, AdmitsOneHolderAtATime) {
+TEST(Files, AReplacedFileKeepsItsModeAndAReadOnlyOneIsRefused) {
+  namespace fs = std::filesystem;
   const TemporaryFolder folder;
-  const auto take = [&] { const io::FolderLock lock(folder / "."); };
-  {
-    const io::FolderLock held(folder / ".");
-    EXPECT_THAT(error_of(take), HasSubstr("another process"));
+  const std::string path = folder.write("a", "old");
+  const fs::perms own = fs::perms::owner_read | fs::perms::owner_write;
+  fs::permissions(path, own);
+  io::write_file(path, "new");
+  EXPECT_EQ(fs::status(path).permissions(), own);
+  fs::permissions(path, fs::perms::owner_read);
+  EXPECT_THAT(error_of([&] { io::check_writable(path); }), HasSubstr("read-only"));
+}
+
+TEST(Lock, AdmitsOneHolderAtATimeAndLeavesNothingBehind) {
+  const TemporaryFolder folder;
+  for (const std::string& path : {folder / ".", folder / "not yet a file"}) {
+    const auto take = [&] { const io::Lock lock(path); };
+    {
+      const io::Lock held(path);
+      EXPECT_THAT(error_of(take), HasSubstr("another process"));
+    }
+    EXPECT_EQ(error_of(take), "no error");
+    EXPECT_TRUE(std::filesystem::is_empty(folder / "."));
   }
-  EXPECT_EQ(error_of(take), "no error");
 }
 
 TEST(Text, ANumberIsTheWholeTextAndInRange) {

@@ -1,6 +1,7 @@
 #include <bit>
 #include <limits>
 
+#include "engine/games.h"
 #include "engine/search/engine.h"
 #include "tests/support/helpers.h"
 
@@ -78,6 +79,31 @@ TEST(ModelFile, SizesAreWholeNumbers) {
        {R"("shape":[1e60],"data_offsets":[0,4])", R"("shape":[1],"data_offsets":[0,4.5])"}) {
     const std::string header = fmt::format(R"({{"a":{{"dtype":"F32",{}}}}})", sizes);
     EXPECT_THAT(decoding_error(with_header(header, "1234")), HasSubstr("which is no size"));
+  }
+}
+
+/// A stored model is only numbers, so what each of them means must never change.
+TEST(ModelFile, EachReleasedArchitectureKeepsItsValues) {
+  struct Case {
+    const char* game;
+    network::Shape shape;
+    const char* moves;
+    double value;
+  };
+  for (const auto& [name, shape, moves, value] :
+       {Case{"reversi", {"flat", {128}}, "f5d6c3d3c4f4f6f3e6e7", 0.3058113},
+        Case{"reversi", {"patterns", {16, 16}}, "f5d6c3d3c4f4f6f3e6e7", -0.5765147},
+        Case{"gomoku", {"lines", {32, 32}}, "h8 i9 h9 h7 a2 j10 i8", -0.3205638}}) {
+    const auto game = make_game({name, 0, ""});
+    network::Model model = random_model(*game, shape, 1);
+    for (auto& [unused, tensor] : model.tensors) {
+      for (size_t i = 0; i < tensor.values.size(); ++i)
+        tensor.values[i] = static_cast<float>(i * i % 1009) / 2500 - 0.2F;
+    }
+    records::LiveGame live(*game);
+    live.play_list(moves);
+    search::Engine engine(network::make_evaluator(*game, model), {});
+    EXPECT_NEAR(engine.evaluate(live.board()).value, value, 1e-6) << shape.architecture;
   }
 }
 

@@ -120,9 +120,11 @@ TEST(FullSearch, StillPrunesOnceItSeesTheEndOfARoutAndClaimsOnlyMarginsThatHold)
       if (empty == 17 || empty == 18) {
         const search::Result result = full.search(*board);
         nodes += result.nodes;
-        if (const int claimed = result.score.margin.value_or(0); claimed != 0) {
+        if (const int claimed = result.score.bound.value_or(result.score.margin.value_or(0));
+            claimed != 0) {
           ++claims;
           const int exact = solver.search(*board).score.margin.value_or(0);
+          EXPECT_EQ(result.score.margin.value_or(exact), exact) << game;
           EXPECT_TRUE(claimed > 0 ? exact >= claimed : exact <= claimed) << game;
         }
       }

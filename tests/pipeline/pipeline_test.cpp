@@ -5,6 +5,8 @@
 #include "io/files.h"
 #include "io/text.h"
 #include "pipeline/run_folder.h"
+#include "records/export.h"
+#include "records/game_file.h"
 #include "records/openings.h"
 #include "tests/support/helpers.h"
 
@@ -153,7 +155,7 @@ TEST_F(Training, ThinsItsCheckpointsEvenlyAndStillResumes) {
   EXPECT_EQ(latest("few"), latest("all"));
   EXPECT_EQ(pipeline::stored_checkpoints(folder_ / "all").size(), 20U);
   const auto kept = pipeline::stored_checkpoints(folder_ / "few");
-  EXPECT_LE(kept.size(), 3U + 4U);  // With those that the last three states need.
+  EXPECT_LE(kept.size(), 3U + 5U);  // With the best, and those that the last three states need.
   EXPECT_THAT(kept, AllOf(testing::Contains(testing::Key(8)), testing::Contains(testing::Key(16))));
 }
 
@@ -191,7 +193,7 @@ TEST_F(Training, RefusesAChangedConfigAForeignFolderAndASecondProcess) {
               HasSubstr("train.batch was 64 and is now 32"));
   EXPECT_EQ(read(folder_ / "run/config.yaml"), config);
   EXPECT_THAT(error_of([&] { run("."); }), HasSubstr("is not a run folder"));
-  const io::FolderLock held(folder_ / "run");
+  const io::Lock held(folder_ / "run");
   EXPECT_THAT(error_of([&] { run("run"); }), HasSubstr("another process"));
 }
 
@@ -199,18 +201,78 @@ TEST(RunState, OnlyAHigherVersionIsNewerAndAnyOtherIsDamage) {
   const auto decode = [](const std::string& version) {
     pipeline::decode_state(R"({"format": "flipstone-run", "version": )" + version + "}", "state");
   };
-  EXPECT_THROW(decode("2"), pipeline::NewerState);
+  EXPECT_THROW(decode("3"), pipeline::NewerState);
   EXPECT_THROW(decode("0"), Error);
   EXPECT_THROW(decode("[]"), Error);
 }
 
-TEST_F(Training, GoesOnFromARunFolderOfFormatOne) {
-  fs::copy(source_path("tests/fixtures/run-v1"), folder_ / "run", fs::copy_options::recursive);
-  job_ = folder_.write("job.yaml", read(folder_ / "run/config.yaml"));
-  const pipeline::RunResult result = run("run", {"generations=3"});
-  EXPECT_EQ(result.state.games, 30);
-  EXPECT_THAT(read(folder_ / "run/metrics.jsonl"),
-              testing::StartsWith(read(source_path("tests/fixtures/run-v1/metrics.jsonl"))));
+TEST_F(Training, GoesOnFromARunFolderOfEachFormat) {
+  for (const std::string name : {"run-v1", "run-v2"}) {
+    const fs::path fixture = source_path("tests/fixtures/" + name);
+    fs::copy(fixture, folder_ / name, fs::copy_options::recursive);
+    job_ = folder_.write("job.yaml", read(fixture / "config.yaml"));
+    EXPECT_EQ(run(name, {"generations=3"}).state.games, 30);
+    EXPECT_THAT(read(folder_ / (name + "/metrics.jsonl")),
+                testing::StartsWith(read(fixture / "metrics.jsonl")));
+  }
+}
+
+TEST_F(Training, ShardsAndAveragingRepeatOnAnyThreadsAndResume) {
+  for (const auto& [game, architecture] : every_architecture()) {
+    std::vector<std::string> job = {"game=" + game,
+                                    "network.architecture=" + architecture,
+                                    "selfplay.games=20",
+                                    "arena.rating_pairs=2",
+                                    "train.shards=3",
+                                    "train.averaging=0.5",
+                                    "train.schedule=inverse_root",
+                                    "generations=2"};
+    const std::string name = game + architecture;
+    run(name + "whole", job, 4);
+    for (const char* length : {"generations=1", "generations=2"}) {
+      job.back() = length;
+      run(name + "steps", job, 1);
+    }
+    EXPECT_TRUE(latest(name + "steps") == latest(name + "whole")) << name;
+  }
+}
+
+TEST_F(Training, TheRatingSeesLearningAndAFineTuneNeverNamesAWeakerNetworkBest) {
+  const pipeline::RunResult learnt =
+      run("parent", {"selfplay.games=1000", "replay.games=4000", "train.steps=200",
+                     "train.batch=256", "arena.rating_every=2"});
+  EXPECT_GT(learnt.state.best.rating().low, 50);
+  const std::string metrics = read(folder_ / "parent/metrics.jsonl");
+  std::vector<bool> rated;
+  for (const std::string_view line : io::words(metrics, "\n"))
+    rated.push_back(line.find("\"rating\"") != std::string_view::npos);
+  EXPECT_THAT(rated, ElementsAre(true, true, false, true, false));
+
+  const pipeline::RunResult ruined =
+      run("child", {"network.from=" + folder_ / "parent", "train.learning_rate=0.3",
+                    "train.batch=2", "arena.final_pairs=50"});
+  EXPECT_EQ(ruined.state.best.generation, 0);
+  EXPECT_TRUE(ruined.parent);
+  EXPECT_EQ(network::load_model(folder_ / "child/best.safetensors").tensors,
+            network::load_model(folder_ / "parent/best.safetensors").tensors);
+}
+
+TEST_F(Training, AWindowThatGrowsWithTheRunResumesToTheSameBytes) {
+  std::vector<std::string> job = {"replay.games=1000", "replay.share=0.5", "generations=5"};
+  EXPECT_EQ(run("whole", job).state.window_generations, 3);
+  for (const char* length : {"generations=3", "generations=4", "generations=5"}) {
+    job.back() = length;
+    run("steps", job);
+  }
+  EXPECT_EQ(latest("steps"), latest("whole"));
+}
+
+TEST_F(Training, SelfplayStartsFromAFileOfOpenings) {
+  run("run", {"generations=1", "selfplay.openings=" + folder_.write("book.txt", "f5f6e6f4\n")});
+  const auto games = records::load_games(*reversi(), folder_ / "run/games/000001.games");
+  ASSERT_EQ(games.size(), 60U);
+  for (const records::GameRecord& game : games)
+    EXPECT_THAT(records::move_list(*reversi(), game), testing::StartsWith("f5f6e6f4"));
 }
 
 }  // namespace

@@ -39,6 +39,7 @@ TEST_P(EachProtocol, EveryFaultForfeitsItsGameWithTheReasonAndARestart) {
       {"hang", ",timeout=1", "gave no answer within 1 s"},
       {"hang", ",tc=0.1", "gave no answer within 0.2 s"},
       {"die", "", "exited with code 7"},
+      {"orphan", "", "exited with code 7"},
       {"crash", "", "died of signal 11"},
       {"flood", "", "flooded"},
       {"endless-line", "", "flooded"},
@@ -55,7 +56,7 @@ TEST_P(EachProtocol, EveryFaultForfeitsItsGameWithTheReasonAndARestart) {
     EXPECT_EQ(result.faults[3].game, 4);
     EXPECT_EQ(result.faults[3].player, result.candidate);
     EXPECT_THAT(result.faults[3].reason, HasSubstr(reason));
-    EXPECT_EQ(std::ssize(logged_processes(log())), fault == "hang" ? 8 : 4);
+    EXPECT_EQ(std::ssize(logged_processes(log())), fault == "hang" || fault == "orphan" ? 8 : 4);
     EXPECT_TRUE(all_end(logged_processes(log())));
   }
 }
@@ -87,6 +88,34 @@ TEST_F(Mock, LimitsAndClocksReachTheProgram) {
                            "INFO max_node 500\n", "INFO max_depth 3\n", "INFO timeout_turn 40\n",
                            "INFO timeout_match 2000\n", "INFO time_left 2000\n", "INFO rule 0\n"})
     EXPECT_THAT(log(), HasSubstr(line));
+}
+
+TEST_F(Mock, AFractionOfASecondIsNeverSentAsNoClock) {
+  play("gtp", "die", ",tc=0.5");
+  play("nboard", "die", ",tc=0.5");
+  EXPECT_THAT(log(), AllOf(HasSubstr("time_settings 1 0 0\n"), HasSubstr("TI[0:01]")));
+}
+
+TEST_F(Mock, ABrainIsPromisedNoMoreTimeThanItGets) {
+  play("gomocup", "die", ",nodes=500");
+  EXPECT_THAT(log(), HasSubstr("INFO timeout_turn 28500\n"));
+}
+
+TEST_F(Mock, ABrainMayEndItsLinesWithCrAlone) {
+  EXPECT_THAT(play("gomocup", "bare-cr").faults.at(0).reason, HasSubstr("\"banana\""));
+}
+
+TEST_F(Mock, TheStonesOfASetUpBoardAlternateAndEndWithTheOpponents) {
+  const auto game = make_game({"gomoku", 9, ""});
+  const auto player =
+      load_player(game, fmt::format("gomocup:'{}' die '{}'",
+                                    source_path("tests/mocks/engine").string(), folder_ / "log"))
+          .make_player();
+  player->new_game(Random(1));
+  error_of([&] {
+    player->choose(records::LiveGame(*game, {"XXXOO" + std::string(76, '-') + " O"}), {});
+  });
+  EXPECT_THAT(log(), HasSubstr("BOARD\n0,0,2\n3,0,1\n1,0,2\n4,0,1\n2,0,2\nDONE"));
 }
 
 TEST_F(Mock, WhatAProtocolCannotCarryIsRefused) {

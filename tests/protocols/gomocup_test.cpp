@@ -57,5 +57,10 @@ TEST(Gomocup, EachLimitOfTheManagerEndsASearchThatWouldNotEnd) {
   }
 }
 
+TEST(Gomocup, EndStopsASearchThatWouldNeverEnd) {
+  EXPECT_THAT(gomocup("START 15\nTURN 7,7\nEND\n", "baseline,depth=40"),
+              testing::StartsWith("OK\n"));
+}
+
 }  // namespace
 }  // namespace flipstone::test

@@ -1,7 +1,6 @@
 #include <sstream>
 
 #include "io/text.h"
-#include "players/clock.h"
 #include "players/entrant.h"
 #include "protocols/nboard_server.h"
 #include "tests/support/helpers.h"
@@ -66,11 +65,23 @@ TEST(Nboard, AGameThatIsRefusedIsNotPlayedOn) {
               AllOf(HasSubstr("a1 is illegal"), Not(HasSubstr("==="))));
 }
 
-TEST(Clock, AMoveNeverGetsMoreThanIsLeftAndAnIncrementIsSpent) {
-  const records::LiveGame live(*reversi());
-  EXPECT_LT(players::allotted_ms({0.1, 5}, live), 100);
-  EXPECT_GE(players::allotted_ms({10, 1}, live), players::allotted_ms({10, 0}, live) + 800);
-  EXPECT_EQ(players::allotted_ms({0, 0}, live), 1);
+TEST(Nboard, TakesAMoveByItselfAsVersionOneSendsIt) {
+  const std::string start = std::string(kStart) + ";)\nset depth 1\n";
+  EXPECT_THAT(nboard(start + "F5/0.0/1\ngo\n"), ContainsRegex("=== (F4|D6|F6)"));
+}
+
+TEST(Nboard, AnalyzeScoresEachPositionOfTheGame) {
+  EXPECT_THAT(
+      nboard(std::string(kStart) + "B[F5]W[D6];)\nset depth 2\nanalyze\n"),
+      testing::MatchesRegex("analysis 2 [-0-9.]+\nanalysis 1 [-0-9.]+\nanalysis 0 [-0-9.]+\n"));
+}
+
+TEST(Nboard, QuitOrAClockEndsASearchThatWouldNeverEnd) {
+  for (const char* rest : {";)\ngo\nquit\n", "TI[0:01];)\ngo\n", "TI[0:00//0:01];)\ngo\n",
+                           ";)\nset time 0.5 0 0\ngo\n"})
+    EXPECT_THAT(nboard(std::string("set depth 60\n") + kStart + rest, "baseline,depth=60"),
+                HasSubstr("=== "))
+        << rest;
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include "engine/core/notation.h"
 #include "engine/games.h"
 #include "io/text.h"
+#include "records/openings.h"
 #include "tests/support/helpers.h"
 
 namespace flipstone::test {
@@ -72,6 +73,44 @@ TEST_F(Import, ReadsMoveListsGgfAndPgn) {
   EXPECT_EQ(import(std::string("My games\n") + kPgn + kPgn).games.size(), 2U);
 }
 
+TEST_F(Import, ReadsPgnCommentsOfEveryKind) {
+  for (const char* comment : {"{slow; d3 was better}", "{\n[%clk 0:09:58] }", "; to the end {\n"})
+    expect_one_game(replaced(kPgn, "{a (sharp) line}", comment), kList, 64);
+}
+
+TEST_F(Import, ReadsAPgnPositionInTheWayOfChess) {
+  // After e6, from rank 8 down, with p for black.
+  const records::Imported imported = import(
+      "[Date \"1\"]\n[Date \"2\"]\n[FEN \"8/8/4p3/3pp3/3Pp3/8/8/8 w - - 0 1\"]\n\n1. f4 e3 2. f6 "
+      "g5 3. d6 e7 4. f5 c5\n64-0\n");
+  EXPECT_THAT(imported.reasons, IsEmpty());
+  ASSERT_EQ(imported.games.size(), 1U);
+  EXPECT_EQ(imported.games[0].margin, 64);
+}
+
+TEST_F(Import, FindsTheMovesAmongNamesResultsAndColumns) {
+  const std::string moves(io::trim(kList));
+  for (const std::string& text :
+       {moves + " 64-0\n", "id,winner,moves\n1,1," + moves + "\n", "Short: " + moves + "\n",
+        "\"" + moves + "\";+64\n", "# from (;GM[Othello]...)\n" + moves + "\n",
+        "% a note\n" + moves + "\n"})
+    expect_one_game(text, kList, 64);
+}
+
+TEST_F(Import, NeverTakesADamagedFirstLineForATitle) {
+  expect_skipped("z6f4e3f6g5d6e7f5c5\n", "file:1:");
+}
+
+TEST_F(Import, ReadsTheMainLineOfSgf) {
+  game_ = make_game({"gomoku", 0, ""});
+  const std::string sgf =
+      "(;FF[4]GM[4]SZ[15]C[a \\] "
+      "(note)]\n;B[aa];W[ao];B[ba];W[co](;B[ca];W[eo];B[da];W[go];B[ea])(;B[hh]))\n";
+  expect_one_game(sgf, "a1a15b1c15c1e15d1g15e1\n", 1);
+  expect_skipped(replaced(sgf, "GM[4]", "GM[1]"), "SGF game");
+  expect_skipped(replaced(sgf, "SZ[15]", "SZ[19]"), "gomoku on 19x19");
+}
+
 TEST_F(Import, AGameMayStartFromAnyPositionAndPass) {
   // Black must pass, and white's c1 then ends the game.
   const std::string board = "OX" + std::string(62, '-') + " X";
@@ -119,9 +158,25 @@ TEST_F(Import, ReadsPsqCountingFromOne) {
   game_ = make_game({"gomoku", 0, ""});
   expect_one_game(kPsq, "a1a15b1c15c1e15d1g15e1\n", 1);
   expect_skipped(replaced(kPsq, "15x15", "20x20"), "gomoku on 20x20");
+  expect_one_game(std::string(kPsq) + "1,Freestyle15_1\n", "a1a15b1c15c1e15d1g15e1\n", 1);
+  expect_skipped(std::string(kPsq) + "1,Standard1\n", "its rule is standard");
   expect_skipped(std::string(kPsq) + "1,Renju\n", "its rule is renju");
   expect_skipped(replaced(kPsq, "1,1,0", "0,0,0"), "move 1: expected a whole number from 1 to 15");
   expect_skipped(kPgn, "reversi on 8x8");
+}
+
+TEST(OpeningsFile, TakesNamesCommentsOtherDiscsAndTheSideOnALineOfItsOwn) {
+  const auto openings = [](const std::string& text) {
+    return records::parse_openings(*reversi(), text, "book").openings;
+  };
+  EXPECT_EQ(openings("Tiger: f5d6c3d3c4\nf5f6\n"), openings("f5d6c3d3c4\nf5f6\n"));
+  const std::string cells = std::string(27, '-') + "OX------XO" + std::string(27, '-');
+  const auto clean = openings(cells + " X;\n");
+  ASSERT_EQ(clean.size(), 1U);
+  for (const std::string& text :
+       {"% one\n" + cells + " X;\n% two\n", cells + "\nX\n",
+        replaced(replaced(replaced(cells, "X", "B"), "O", "W"), "-", "_") + " B;\n"})
+    EXPECT_EQ(openings(text), clean) << text;
 }
 
 }  // namespace

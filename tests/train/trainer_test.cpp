@@ -112,8 +112,8 @@ TEST(Samples, ShowAPositionInEverySymmetryUnlessToldNotTo) {
   const auto distinct = [&](bool symmetries) {
     train::Settings settings;
     settings.symmetries = symmetries;
-    const train::Samples samples =
-        train::draw_samples(*reversi(), games, 200, settings, false, Random(1));
+    train::Samples samples{network::InputBuffer(64)};
+    train::draw_samples(*reversi(), games, 200, settings, false, Random(1), samples);
     std::set<std::vector<Cell>> boards;
     const auto cells = samples.positions.inputs().cells;
     for (auto at = cells.begin(); at != cells.end(); at += 64) boards.emplace(at, at + 64);
@@ -127,8 +127,10 @@ TEST(Samples, TeachThePolicyTheVisitsOfMctsTurnedWithTheBoard) {
   const auto game = make_game({"gomoku", 9, ""});
   const auto played = selfplay::play_games(
       *game, load_player(game, "baseline,search=mcts,nodes=60"), 3, {}, Random(1));
-  const train::Samples samples =
-      train::draw_samples(*game, {played.begin(), played.end()}, 300, {}, true, Random(1));
+  train::Samples samples{network::InputBuffer(81)};
+  for (const int seed : {1, 2})
+    train::draw_samples(*game, {played.begin(), played.end()}, 300, {}, true, Random(seed),
+                        samples);
   int shared_out = 0;
   for (size_t i = 0; i < samples.size(); ++i) {
     double sum = 0;
@@ -154,6 +156,9 @@ TEST(ReplayWindow, KeepsTheNewestGamesAndNeverTrainsOnTheHeldOut) {
   EXPECT_THAT(kept, ElementsAre(6, 8, 9, 10, 12, 13, 14));
   EXPECT_THAT(window.held_out(), ElementsAre(records::GameRecord{"", {}, 15}));
   EXPECT_EQ(window.generations(), 3);
+  window.keep_generations(2);
+  EXPECT_EQ(window.training().size(), 6U);
+  EXPECT_EQ(window.training().front().margin, 8);
 }
 
 TEST(Schedule, FallsAlongACosineAndThenHolds) {
@@ -161,6 +166,31 @@ TEST(Schedule, FallsAlongACosineAndThenHolds) {
   EXPECT_DOUBLE_EQ(schedule.at(0), 0.3);
   EXPECT_DOUBLE_EQ(schedule.at(5), 0.2);
   EXPECT_DOUBLE_EQ(schedule.at(25), 0.1);
+}
+
+TEST(Schedule, TheInverseRootHalvesWithEachFourfoldTime) {
+  const train::Schedule schedule{0.4, 0.01, 10, train::Schedule::Kind::kInverseRoot};
+  EXPECT_DOUBLE_EQ(schedule.at(30), 0.2);
+  EXPECT_DOUBLE_EQ(schedule.at(150), 0.1);
+  EXPECT_DOUBLE_EQ(schedule.at(1e9), 0.01);
+}
+
+TEST(Trainer, AveragingOverAllStepsGivesThePlainMeanOfTheWeights) {
+  const train::ReplayWindow window = baseline_games(50);
+  const network::Model start = random_flat_model(*reversi(), {4}, 1);
+  const auto plain = train::make_trainer(*reversi(), start);
+  const auto averaged = train::make_trainer(*reversi(), start);
+  train::Settings settings;
+  settings.steps = 1;
+  double mean = 0;
+  for (int generation = 0; generation < 3; ++generation) {
+    for (const int share : {0, 1}) {
+      settings.averaging = share;
+      (share == 0 ? plain : averaged)->fit(window, settings, 0, Random(generation), {});
+    }
+    mean += plain->model().tensors.at("output.bias").values[0] / 3.0;
+  }
+  EXPECT_NEAR(averaged->model().tensors.at("output.bias").values[0], mean, 1e-6);
 }
 
 TEST(Trainer, AdamsFirstStepMovesEachWeightByTheLearningRate) {

@@ -1,0 +1,51 @@
+#include "pipeline/ladder.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+namespace flipstone::pipeline {
+namespace {
+
+constexpr double kErrorsPerRadius = 1.959964;
+
+}  // namespace
+
+arena::Rating Rung::rating() const {
+  return {elo, elo - kErrorsPerRadius * error, elo + kErrorsPerRadius * error};
+}
+
+size_t Ladder::lasting() const {
+  const size_t carried = std::countr_one(static_cast<unsigned>(count));
+  return rungs.size() - std::min(carried, rungs.size() - 1);
+}
+
+std::vector<Rung> Ladder::opponents() const {
+  std::vector<Rung> chosen = {rungs[lasting() - 1]};
+  if (lasting() < rungs.size()) chosen.push_back(rungs[lasting()]);
+  return chosen;
+}
+
+Rung Ladder::add(int generation, std::span<const arena::Pentanomial> results) {
+  const std::vector<Rung> met = opponents();
+  double weights = 0;
+  double elo = 0;
+  // The opponents' errors come from the same earlier matches, so they add in full.
+  double inherited = 0;
+  double own_variance = 0;
+  for (size_t i = 0; i < met.size(); ++i) {
+    const arena::Rating lead = arena::rate(2, std::array{arena::Pairing{0, 1, results[i]}}, 1)[0];
+    const double error = (lead.high - lead.elo) / kErrorsPerRadius;
+    const double weight = 1 / (error * error + met[i].error * met[i].error);
+    weights += weight;
+    elo += weight * (met[i].elo + lead.elo);
+    inherited += weight * met[i].error;
+    own_variance += weight * weight * error * error;
+  }
+  rungs.resize(lasting());
+  ++count;
+  return rungs.emplace_back(
+      Rung{generation, elo / weights, std::sqrt(inherited * inherited + own_variance) / weights});
+}
+
+}  // namespace flipstone::pipeline

@@ -1,0 +1,87 @@
+// The Smart Game Format: "(;GM[4]SZ[15];B[hh];W[hi]...)". A game's main line is its first branch.
+
+#include "io/text.h"
+#include "records/import.h"
+
+namespace flipstone::records {
+namespace {
+
+using Properties = std::vector<std::pair<std::string, std::string>>;
+
+/// Takes one game tree off the front of `text`, which starts with its "(".
+Properties take_main_line(std::string_view& text) {
+  Properties line;
+  std::string key;
+  bool is_main = true;
+  bool after_value = false;
+  for (int depth = 0; !text.empty();) {
+    const char letter = text.front();
+    size_t length = 1;
+    if (letter == '[') {
+      while (length < text.size() && text[length] != ']') length += text[length] == '\\' ? 2 : 1;
+      if (is_main) line.emplace_back(key, io::trim(text.substr(1, length - 1)));
+      after_value = true;
+      ++length;
+    } else if (letter >= 'a' && letter <= 'z') {
+      if (std::exchange(after_value, false)) key.clear();
+      if (key.size() < 8) key += letter;
+    }
+    text.remove_prefix(std::min(length, text.size()));
+    depth += letter == '(' ? 1 : 0;
+    is_main = is_main && letter != ')';
+    if (letter == ')' && --depth == 0) break;
+  }
+  return line;
+}
+
+Move sgf_move(const Game& game, const std::string& point) {
+  if (point.empty() || (point == "tt" && game.size() < 20)) return kPass;
+  const auto on_board = [&](char letter) { return letter >= 'a' && letter < 'a' + game.size(); };
+  if (point.size() != 2 || !std::ranges::all_of(point, on_board))
+    throw Error("{} is no cell", io::quote(point));
+  return static_cast<Move>((point[1] - 'a') * game.size() + point[0] - 'a');
+}
+
+LiveGame sgf_game(const Game& game, const Properties& line) {
+  const auto value = [&](const char* key, const char* usual) {
+    const auto found = std::ranges::find(line, key, &Properties::value_type::first);
+    return found == line.end() ? std::string(usual) : found->second;
+  };
+  const std::string kind = value("gm", "1");
+  if (kind != "2" && kind != "4")
+    throw Error("it is SGF game {}; Reversi is 2, and Gomoku 4", io::quote(kind));
+  expect_game(game, kind == "2" ? "reversi" : "gomoku", at_place("SZ", [&] {
+                return io::parse_number(value("sz", kind == "2" ? "8" : "15"), 1, 1000);
+              }));
+  if (value("ru", "").starts_with("renju")) throw Error("its rule is renju");
+
+  LiveGame live(game);
+  for (const auto& property : line) {
+    const std::string& key = property.first;
+    if (key == "ab" || key == "aw")
+      throw Error("it sets up stones, which this reader of SGF does not take");
+    if (key != "b" && key != "w") continue;
+    at_place(fmt::format("move {}", live.record().plies.size() + 1), [&] {
+      live.play_checked(sgf_move(game, property.second));
+      if ((live.board().to_move() == Color::kWhite) != (key == "b"))
+        throw Error("it is the other side's turn");
+    });
+  }
+  return live;
+}
+
+}  // namespace
+
+Imported read_sgf(const Game& game, std::string_view text, std::string_view name) {
+  Imported imported;
+  const std::string lower = io::lower_case(text);
+  size_t count = 0;
+  for (std::string_view rest = lower; rest.find('(') != std::string_view::npos;) {
+    rest.remove_prefix(rest.find('('));
+    const Properties line = take_main_line(rest);
+    imported.add(fmt::format("{}: game {}", name, ++count), [&] { return sgf_game(game, line); });
+  }
+  return imported;
+}
+
+}  // namespace flipstone::records

@@ -1,0 +1,70 @@
+// A verdict says what was measured, through the real program.
+
+#include "tests/cli/program.h"
+
+namespace flipstone::test {
+namespace {
+
+using Verdicts = Program;
+
+TEST_F(Verdicts, ATestThatForfeitsDecidedHasNone) {
+  const std::string match =
+      "flipstone arena --game reversi --candidate random --json --pairs 20 --opponent "
+      "\"gtp:'$SRC/tests/mocks/engine' die\" ";
+  for (const char* test : {"--sprt 0,50", "--min-score 0.5"}) {
+    const Outcome outcome = shell(match + test + " --junit out.xml");
+    EXPECT_EQ(outcome.code, 2);
+    EXPECT_TRUE(json::parse(outcome.out)["verdict"].is_null());
+    EXPECT_THAT(outcome.err, AllOf(HasSubstr("no verdict"), HasSubstr("exited with code 7")));
+    EXPECT_THAT(read(folder_ / "out.xml"), HasSubstr("<error"));
+  }
+  EXPECT_EQ(shell(match + "--min-score 0.5 --max-forfeits 1").code, 0);
+  EXPECT_EQ(shell(match).code, 0);
+}
+
+TEST_F(Verdicts, AKeptMatchIsPlayedAgainOnceAFileOfItsCommandChanges) {
+  const auto replace_model = [&](uint64_t seed) {
+    folder_.write("m", network::encode_model(random_flat_model(*reversi(), {8}, seed)));
+  };
+  const std::string match =
+      "flipstone arena --game reversi --pairs 2 --out kept --opponent random --candidate "
+      "'gtp:flipstone engine --player=m,depth=1 --protocol gtp'";
+  replace_model(1);
+  ASSERT_EQ(shell(match).code, 0);
+  EXPECT_THAT(shell(match).err, HasSubstr("No game was played"));
+  replace_model(2);
+  EXPECT_THAT(shell(match).err, testing::Not(HasSubstr("Resuming")));
+}
+
+TEST_F(Verdicts, ATableShowsTheLimitsAndWarnsOfOneThatAFlagDropped) {
+  folder_.write("suite.yaml",
+                "game: reversi\npairs: 1\nmatches:\n- &one {name: first, candidate: "
+                "'baseline,depth=1', opponent: 'baseline,depth=1'}\n- {<<: *one, name: second}\n");
+  const Outcome outcome = shell("flipstone arena suite.yaml --candidate baseline");
+  EXPECT_THAT(outcome.out, AllOf(HasSubstr("baseline,depth=5"), HasSubstr("second")));
+  EXPECT_THAT(outcome.err, AllOf(HasSubstr("warning"), HasSubstr("depth=1")));
+}
+
+TEST_F(Verdicts, NobodyJoinsATournamentUnasked) {
+  EXPECT_EQ(
+      ask("tournament --run \"$SRC/tests/fixtures/run-v1\" --with depth=1 --pairs 1")["players"]
+          .size(),
+      2U);
+}
+
+TEST_F(Verdicts, OurPlayersKeepAFractionOfASecondOverEachProtocol) {
+  for (const auto& [game, protocol] :
+       {std::pair("reversi", "gtp"), {"reversi", "nboard"}, {"gomoku", "gomocup"}}) {
+    // Without its clock, this search would never end. A loaded machine may still lose on time.
+    const Outcome outcome = shell(fmt::format(
+        "flipstone arena --game {0} --pairs 1 --opponent random --json --candidate '{1}:flipstone "
+        "engine --game {0} --protocol {1} --player \"baseline,depth=40\",tc=0.5' --games-out games",
+        game, protocol));
+    EXPECT_EQ(outcome.code, 0) << outcome.err;
+    EXPECT_THAT(outcome.err, testing::Not(HasSubstr("warning")));
+    EXPECT_THAT(read(folder_ / "games"), testing::ContainsRegex("([a-o][0-9]+){13}")) << protocol;
+  }
+}
+
+}  // namespace
+}  // namespace flipstone::test
