@@ -51,8 +51,8 @@ class IdleKeys {
     const bool of_phase = parts[0] == "phases";
     const std::string key =
         of_phase ? setting.key.substr(parts[0].size() + parts[1].size() + 2) : setting.key;
-    const std::string& usual =
-        of_phase ? (key == "generations" ? kUsualLength : values_.at(key)) : defaults_.at(key);
+    const std::string usual =
+        of_phase ? (key == "generations" ? "1" : values_.at(key)) : defaults_.at(key);
     if (!typed && values_.at(setting.key) == usual) return;
 
     // A job's file serves `fit` too, which is known to take only a part of it.
@@ -66,8 +66,6 @@ class IdleKeys {
   }
 
  private:
-  static inline const std::string kUsualLength = "1";
-
   static void tell(const Setting& setting, std::string_view reason) {
     io::warn(fmt::format("{}: {} has no effect: {}", setting.place, setting.key, reason));
   }

@@ -29,7 +29,9 @@ void Clock::charge(double used) {
     seconds += overtime_moves > 0 ? overtime : std::exchange(overtime, 0);
     moves = overtime_moves;
   }
-  if (moves > 0 && --moves == 0 && overtime_moves > 0) {
+  const bool ends_period = moves == 1;
+  moves = std::max(0, moves - 1);
+  if (ends_period && overtime_moves > 0) {
     seconds = overtime;
     moves = overtime_moves;
   }

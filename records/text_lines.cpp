@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <ranges>
 #include "engine/core/notation.h"
 #include "io/text.h"
 
@@ -56,7 +57,7 @@ std::string_view moves_in(const Game& game, std::string_view content) {
   };
   const auto first = std::ranges::find_if(words, is_data);
   if (first == words.end()) return content;
-  const auto last = std::find_if(words.rbegin(), words.rend(), is_data);
+  const auto last = std::ranges::find_if(std::views::reverse(words), is_data);
 
   // A word right after the moves may be a damaged one. Another column, or a result, cannot.
   const size_t end = last->data() + last->size() - content.data();

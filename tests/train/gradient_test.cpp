@@ -217,7 +217,7 @@ TEST(PolicyGradient, ARewardedMoveBecomesLikelierForEitherColourAndAcrossAPass) 
 TEST(PolicyGradient, MovesChosenBySearchOrByChanceNeverEnterIt) {
   const network::Model model = random_flat_model(*reversi(), {6}, 1);
   auto games = selfplay::play_games(*reversi(), load_player(reversi(), "baseline,depth=1,exact=6"),
-                                    10, {2, 4, 1, 0.3}, Random(1));
+                                    10, {{2, 4, 1, 0.3}}, Random(1));
   const auto decisions = [&] {
     return train::find_decisions(*reversi(), games, *module_of(model), settings_of(1, 0));
   };

@@ -108,7 +108,7 @@ TEST(ValueTargets, StopAtARandomMoveAndAtAProof) {
 }
 
 TEST(Samples, ShowAPositionInEverySymmetryUnlessToldNotTo) {
-  const train::Games games = {{"", {{37}, {43}, scored(Choice::kSearched, 0.5)}, 0}};
+  const train::Games games = {{"", {{37}, {43}, {18, Choice::kSearched}}, 0}};
   const auto distinct = [&](bool symmetries) {
     train::Settings settings;
     settings.symmetries = symmetries;
