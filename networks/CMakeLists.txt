@@ -3,13 +3,18 @@ set(architectures
   lines
   flat
   patterns
+  corners
 )
 
 # Of an architecture's folder, module*.cpp joins the trainer's plug-in and onnx.cpp the exporter, so
-# that players link neither LibTorch nor protobuf.
+# that players link neither LibTorch nor protobuf. tuples/ is no architecture, but holds what those
+# over Reversi's patterns share.
 set(sources architecture.cpp dense.cpp inputs.cpp model.cpp safetensors.cpp)
 foreach(name IN LISTS architectures)
   string(APPEND registry "FLIPSTONE_ARCHITECTURE(${name})\n")
+  set_source_files_properties(${name}/search.cpp PROPERTIES COMPILE_OPTIONS ${FLIPSTONE_SEARCH_OPTIONS})
+endforeach()
+foreach(name IN LISTS architectures ITEMS tuples)
   file(GLOB own CONFIGURE_DEPENDS ${name}/*.cpp)
   foreach(source IN LISTS own)
     if(source MATCHES "/module[^/]*$")
@@ -20,7 +25,6 @@ foreach(name IN LISTS architectures)
       list(APPEND sources ${source})
     endif()
   endforeach()
-  set_source_files_properties(${name}/search.cpp PROPERTIES COMPILE_OPTIONS ${FLIPSTONE_SEARCH_OPTIONS})
 endforeach()
 file(CONFIGURE OUTPUT architectures.inc CONTENT "${registry}")
 set(FLIPSTONE_MODULE_SOURCES ${module_sources} PARENT_SCOPE)

@@ -8,96 +8,57 @@
 
 #include <hwy/highway.h>
 
-#include "engine/reversi/evaluators-inl.h"
-#include "networks/patterns/features.h"
-#include "networks/patterns/logit-inl.h"
+#include "networks/patterns/network.h"
+#include "networks/tuples/accumulator-inl.h"
+#include "networks/tuples/head-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace flipstone::network::patterns::HWY_NAMESPACE {
 
-using reversi::HWY_NAMESPACE::kMaxPlies;
+using namespace tuples::HWY_NAMESPACE;
 using reversi::HWY_NAMESPACE::moves_of;
 
-/// Keeps the index of every pattern along a line of play.
-class PatternAccumulator {
+/// kChannels and kNeurons promise the widths, which unrolls every loop; 0 is any. It is too long to
+/// repeat at each place where the search evaluates.
+template <size_t kChannels, size_t kNeurons>
+HWY_NOINLINE int pattern_logit(const PatternNetwork& network, const int16_t* offsets, int head) {
+  const size_t channels = kChannels > 0 ? kChannels : network.channels;
+  const int16_t* table = network.embeddings.data();
+  alignas(64) Activations active;
+  constexpr size_t kGroup = kChannels > 0 ? kChannels : kBlock;
+  using Tag = hn::CappedTag<int16_t, kGroup>;
+  constexpr size_t kLanes = hn::MaxLanes(Tag());
+  for (size_t at = 0; at < channels; at += kGroup) {
+    hn::Vec<Tag> sums[kGroup / kLanes];  // NOLINT(*-avoid-c-arrays)
+    for (auto& sum : sums) sum = hn::Zero(Tag());
+#pragma GCC unroll 64
+    for (size_t feature = 0; feature < kFeatureCount; ++feature) {
+      const int16_t* row = table + kLayout.origins[feature] * channels + offsets[feature] * static_cast<ptrdiff_t>(channels);
+      for (size_t k = 0; k < kGroup / kLanes; ++k)
+        sums[k] = hn::Add(sums[k], hn::Load(Tag(), row + at + k * kLanes));
+    }
+    for (size_t k = 0; k < kGroup / kLanes; ++k)
+      hn::Store(hn::Max(sums[k], hn::Zero(Tag())), Tag(), &active[at + k * kLanes]);
+  }
+  return run_head(network.heads[head], active, channels, kNeurons > 0 ? kNeurons : network.neurons);
+}
+
+class Accumulator : public PatternAccumulator {
  public:
-  explicit PatternAccumulator(const PatternNetwork& network) : network_(network) {}
-
-  void reset(Discs discs) {
-    top_ = stack_.data();
-    *top_ = {};
-    for (const Bits side : {discs.other, discs.own}) {
-      for (int16_t& index : top_->offsets) index = static_cast<int16_t>(-index);
-      for (Bits rest = side; rest != 0; rest &= rest - 1) {
-        for (size_t i = 0; i < kWidth; i += kLanes)
-          store(hn::Add(load(top_->offsets, i), load(powers(rest), i)), top_, i);
-      }
-    }
-  }
-
-  HWY_INLINE void push(Move square, Bits flips) {
-    Vector turned[kWidth / kLanes];  // NOLINT(*-avoid-c-arrays)
-    for (Vector& sum : turned) sum = hn::Zero(Tag());
-    // As for a flat network, a few flips are added without asking whether there are that many.
-    do {
-      for (int flip = 0; flip < 4; ++flip, flips &= flips - 1) {
-        for (size_t i = 0; i < kWidth; i += kLanes)
-          turned[i / kLanes] = hn::Sub(turned[i / kLanes], load(powers(flips), i));
-      }
-    } while (flips != 0);
-    for (size_t i = 0; i < kWidth; i += kLanes) {
-      const Vector placed = hn::Add(load(top_->offsets, i), load(kLayout.powers[square], i));
-      store(hn::Sub(hn::Add(turned[i / kLanes], turned[i / kLanes]), placed), top_ + 1, i);
-    }
-    ++top_;
-  }
-
-  void push_pass() {
-    for (size_t i = 0; i < kWidth; i += kLanes) store(hn::Neg(load(top_->offsets, i)), top_ + 1, i);
-    ++top_;
-  }
-
-  HWY_INLINE void pop() { --top_; }
+  explicit Accumulator(const PatternNetwork& network) : network_(network) {}
 
   HWY_INLINE int logit(Discs discs) {
-    const int count = std::popcount(~discs.empty());
-    top_->offsets[kPatternCount] = static_cast<int16_t>(std::popcount(moves_of(discs)));
-    top_->offsets[kPatternCount + 1] =
-        static_cast<int16_t>(std::popcount(moves_of(discs.after_pass())));
-    top_->offsets[kPatternCount + 2] = static_cast<int16_t>(count);
-    const int16_t* offsets = top_->offsets.data();
+    const int stones = std::popcount(~discs.empty());
+    const int16_t* picked = offsets(moves_of(discs), moves_of(discs.after_pass()), stones);
     if (network_.neurons == 16 && network_.channels == 16)
-      return pattern_logit<16, 16>(network_, offsets, head_of(count));
+      return pattern_logit<16, 16>(network_, picked, head_of(stones));
     if (network_.neurons == 16 && network_.channels == 32)
-      return pattern_logit<32, 16>(network_, offsets, head_of(count));
-    return pattern_logit<0, 0>(network_, offsets, head_of(count));
+      return pattern_logit<32, 16>(network_, picked, head_of(stones));
+    return pattern_logit<0, 0>(network_, picked, head_of(stones));
   }
 
  private:
-  using Tag = hn::CappedTag<int16_t, 16>;
-  using Vector = hn::Vec<Tag>;
-  static constexpr size_t kLanes = hn::MaxLanes(Tag());
-  static constexpr size_t kWidth = PatternLayout::kWidth;
-
-  /// The counts after the patterns are only set for an evaluation.
-  struct alignas(64) Ply {
-    std::array<int16_t, 64> offsets;
-  };
-
-  static HWY_INLINE const std::array<int16_t, kWidth>& powers(Bits squares) {
-    return kLayout.powers[std::countr_zero(squares)];
-  }
-  template <size_t kSize>
-  static HWY_INLINE Vector load(const std::array<int16_t, kSize>& from, size_t at) {
-    return hn::Load(Tag(), &from[at]);
-  }
-  static HWY_INLINE void store(Vector vector, Ply* to, size_t at) {
-    hn::Store(vector, Tag(), &to->offsets[at]);
-  }
-
   const PatternNetwork& network_;
-  std::array<Ply, kMaxPlies + 1> stack_{};
-  Ply* top_ = stack_.data();
 };
 
 }  // namespace flipstone::network::patterns::HWY_NAMESPACE

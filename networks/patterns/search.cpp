@@ -11,7 +11,7 @@ namespace flipstone::network::patterns::HWY_NAMESPACE {
 
 std::unique_ptr<search::Worker> worker(const reversi::WorkerSetup& setup,
                                        const PatternNetwork& network) {
-  return reversi::HWY_NAMESPACE::network_worker<PatternAccumulator>(setup, network);
+  return reversi::HWY_NAMESPACE::network_worker<Accumulator>(setup, network);
 }
 
 }  // namespace flipstone::network::patterns::HWY_NAMESPACE

@@ -3,14 +3,15 @@
 #include "engine/core/notation.h"
 #include "engine/reversi/stability.h"
 #include "engine/search/engine.h"
-#include "networks/patterns/features.h"
+#include "networks/corners/features.h"
+#include "networks/tuples/features.h"
 #include "tests/support/helpers.h"
 #include "tests/support/plain_reversi.h"
 
 namespace flipstone::test {
 namespace {
 
-const auto& features() { return network::patterns::pattern_features(); }
+const auto& features() { return network::tuples::pattern_features(); }
 
 auto shipped_network() {
   return network::make_evaluator(
@@ -27,7 +28,7 @@ TEST(Patterns, FortySixOfThemCoverEverySquareAndPickTheSlotsThatTheyDescribe) {
   std::vector<int32_t> slots(features().ranges.size());
   for (const auto& board : random_positions(*reversi(), 5, 1)) {
     const PlainReversi plain{cells_of(*reversi(), *board)};
-    const int head = features().extract(plain.cells, slots);
+    features().extract(plain.cells, slots);
     std::vector<int32_t> expected;
     for (const auto& pattern : features().patterns) {
       int index = 0;
@@ -40,7 +41,53 @@ TEST(Patterns, FortySixOfThemCoverEverySquareAndPickTheSlotsThatTheyDescribe) {
          {std::ssize(plain.moves()), std::ssize(plain.after(kPass).moves()), stones})
       expected.push_back(features().ranges[expected.size()].first + static_cast<int32_t>(count));
     ASSERT_EQ(slots, expected);
-    ASSERT_EQ(head, features().head_of_stones[stones]);
+  }
+}
+
+TEST(Corners, EachSidesMovesAtEachCornerPickTheSlotThatTheShapeDescribes) {
+  using namespace network::corners;
+  std::vector<int32_t> slots(kAllFeatures);
+  for (const auto& board : random_positions(*reversi(), 5, 1)) {
+    const PlainReversi plain{cells_of(*reversi(), *board)};
+    corner_features().extract(plain.cells, slots);
+    size_t feature = kFeatureCount;
+    for (const auto& moves : {plain.moves(), plain.after(kPass).moves()}) {
+      for (int corner = 0; corner < 4; ++corner, ++feature) {
+        int32_t expected = corner_features().ranges[feature].first;
+        for (size_t i = 0; i < kMoveShape.size() / 2; ++i)
+          expected += std::ranges::count(moves, shape_square(kMoveShape, i, corner)) > 0 ? 1 << i : 0;
+        ASSERT_EQ(slots[feature], expected);
+      }
+    }
+  }
+}
+
+TEST(Corners, AChannelGoesWhereItsCornerDoes) {
+  using namespace network::corners;
+  constexpr std::string_view kCorners = "a1h1a8h8";
+  for (int symmetry = 0; symmetry < 8; ++symmetry) {
+    for (size_t channel = 0; channel < kCornerChannels; ++channel) {
+      const size_t image = turned(channel, symmetry);
+      EXPECT_EQ(image / 4, channel / 4);
+      EXPECT_EQ(shape_square(kCorners, image % 4, 0), shape_square(kCorners, channel % 4, symmetry));
+    }
+    EXPECT_EQ(turned(kCornerChannels + 1, symmetry), kCornerChannels + 1);
+  }
+}
+
+TEST(Corners, ASumPastTheClipCountsAsTheClipAndNeverOverflows) {
+  // Every sum is 57 times the weight, and the logit is a sixteenth of one's square.
+  for (const auto& [weight, logit] : {std::pair(2.0F / 57, 0.25), {30.0F, 1.0}, {-30.0F, 0.0}}) {
+    network::Model model = random_model(*reversi(), {"corners", {32, 32}}, 1);
+    for (auto& [name, tensor] : model.tensors) std::ranges::fill(tensor.values, 0.0F);
+    std::ranges::fill(model.tensors["corners.weight"].values, weight);
+    std::ranges::fill(model.tensors["heads.hidden.weight"].values, 1.0F / 32);
+    std::ranges::fill(model.tensors["heads.output.weight"].values, 1.0F / (32 * 16));
+    const auto network = network::make_evaluator(*reversi(), model);
+    const double expected = std::tanh(logit);
+    on_every_instruction_set([&] {
+      EXPECT_NEAR(search::Engine(network, {}).evaluate(*reversi()->start()).value, expected, 0.01);
+    });
   }
 }
 

@@ -16,14 +16,16 @@ void descend(train::Module& network, const Game& game) {
 
 TEST(FusedOperations, HaveTheGradientsOfLibTorchsOwn) {
   for (const network::Model& model :
-       {random_model(*reversi(), {"patterns", {32, 16}}, 1),
+       {random_model(*reversi(), {"patterns", {32, 16}}, 1), random_model(*reversi(), {"corners", {32, 16}}, 1),
         network::load_model(source_path("models/gomoku.safetensors"))}) {
     const auto game = make_game(model.variant);
     const auto fused = train::make_module(*game, model);
     const auto plain = train::make_module(*game, model);
     plain->avoid_fused_operations();
-    descend(*fused, *game);
     descend(*plain, *game);
+    on_every_instruction_set([&] {
+    fused->zero_grad(/*set_to_none=*/true);
+    descend(*fused, *game);
     for (const auto& item : fused->named_parameters()) {
       const torch::Tensor expected = plain->named_parameters()[item.key()].grad().to_dense();
       EXPECT_LT(
@@ -31,6 +33,7 @@ TEST(FusedOperations, HaveTheGradientsOfLibTorchsOwn) {
           1e-3)
           << item.key();
     }
+    });
   }
 }
 

@@ -62,6 +62,7 @@ TEST(IntegerNetwork, MatchesLibTorchInEveryShape) {
   expect_integers_match_floats(random_model(*reversi(), {"patterns", {16, 16}}, 3));
   expect_integers_match_floats(random_model(*reversi(), {"patterns", {32, 16}}, 1));
   expect_integers_match_floats(random_model(*reversi(), {"patterns", {48, 32}}, 2));
+  expect_integers_match_floats(random_model(*reversi(), {"corners", {48, 16}}, 2));
 }
 
 TEST(IntegerNetwork, MatchesLibTorchForEveryShippedModel) {

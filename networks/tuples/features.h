@@ -9,7 +9,7 @@
 #include "engine/reversi/bitboard.h"
 #include "networks/windows.h"
 
-namespace flipstone::network::patterns {
+namespace flipstone::network::tuples {
 
 using reversi::bit;
 using reversi::Bits;
@@ -107,18 +107,24 @@ struct PatternFeatures {
 
   PatternFeatures();
 
-  /// Writes the slot of each feature of a board that is seen from the side to move, and returns
-  /// its head.
-  int extract(std::span<const Cell> cells, std::span<int32_t> slots) const;
+  /// Appends the slots of a shape whose cells each have one of `states`.
+  void add_slots(std::string_view shape, int states);
+
+  /// Writes the slot of each feature of a board that is seen from the side to move.
+  void extract(std::span<const Cell> cells, std::span<int32_t> slots) const;
 
   /// For export: a cell is a legal move if the table has 1 for any of its windows.
   Windows move_windows() const;
 
-  /// The first features. The last three count the moves of the side to move, those of the other
+  /// The first features. The next three count the moves of the side to move, those of the other
   /// side, and the stones, each from its range's first slot.
   std::vector<Pattern> patterns;
   std::vector<Range> ranges;
+  /// Writes the slots of any features after those, from both sides' moves.
+  void (*extract_more)(Bits own_moves, Bits other_moves, int32_t* slots) = nullptr;
   std::vector<int32_t> row_of_slot;
+  /// The symmetry that turns the first slot of its row into this one.
+  std::vector<uint8_t> symmetry_of_slot;
   int32_t row_count = 0;
   std::vector<int32_t> head_of_stones;
   int32_t head_count = 0;
@@ -126,4 +132,4 @@ struct PatternFeatures {
 
 const PatternFeatures& pattern_features();
 
-}  // namespace flipstone::network::patterns
+}  // namespace flipstone::network::tuples

@@ -1,0 +1,41 @@
+#include "networks/corners/network.h"
+
+#include <cmath>
+
+#include "io/error.h"
+
+namespace flipstone::network::corners {
+
+CornerNetwork::CornerNetwork(const Model& model) {
+  const PatternFeatures& features = corner_features();
+  const Tensor& table = checked_table(model, features, kTable);
+  channels = table.shape[1];
+  neurons = widths_of(model)[1];
+
+  std::vector<double> scales;
+  std::vector<double> square_scales;
+  for (const double bound : channel_bounds(table, features, [](size_t channel) {
+         return channel < kCornerChannels ? channel - channel % 4 : channel;
+       })) {
+    const double gain = std::ceil(bound / kClip);
+    const double clip = std::floor(kMaxFixedSum / gain);
+    if (clip < 1) throw Error("has weights too large for integer inference");
+    gains.push_back(static_cast<int16_t>(gain));
+    clips.push_back(static_cast<int16_t>(clip));
+    scales.push_back(clip / kClip);
+    const double unit = gain * scales.back();
+    square_scales.push_back(unit * unit / 65536);
+  }
+
+  const std::vector<int32_t> sources = channel_sources(channels);
+  embeddings.resize(features.row_of_slot.size() * channels);
+  int16_t* fixed = embeddings.data();
+  for (size_t slot = 0; slot < features.row_of_slot.size(); ++slot) {
+    const float* real = &table.values[features.row_of_slot[slot] * channels];
+    const int32_t* source = &sources[features.symmetry_of_slot[slot] * channels];
+    for (size_t i = 0; i < channels; ++i) *fixed++ = to_fixed(real[source[i]] * scales[i]);
+  }
+  heads = quantise_heads(model, square_scales);
+}
+
+}  // namespace flipstone::network::corners

@@ -1,0 +1,97 @@
+// Highway includes this header once per instruction set.
+#if defined(FLIPSTONE_TUPLES_ACCUMULATOR_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef FLIPSTONE_TUPLES_ACCUMULATOR_INL_H
+#undef FLIPSTONE_TUPLES_ACCUMULATOR_INL_H
+#else
+#define FLIPSTONE_TUPLES_ACCUMULATOR_INL_H
+#endif
+
+#include <hwy/highway.h>
+
+#include "engine/reversi/evaluators-inl.h"
+#include "networks/tuples/features.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace flipstone::network::tuples::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+using reversi::HWY_NAMESPACE::kMaxPlies;
+
+/// Keeps the index of every pattern along a line of play. An architecture adds `logit()`.
+class PatternAccumulator {
+ public:
+  void reset(Discs discs) {
+    top_ = stack_.data();
+    *top_ = {};
+    for (const Bits side : {discs.other, discs.own}) {
+      for (int16_t& index : top_->offsets) index = static_cast<int16_t>(-index);
+      for (Bits rest = side; rest != 0; rest &= rest - 1) {
+        for (size_t i = 0; i < kWidth; i += kLanes)
+          store(hn::Add(load(top_->offsets, i), load(powers(rest), i)), top_, i);
+      }
+    }
+  }
+
+  HWY_INLINE void push(Move square, Bits flips) {
+    Vector turned[kWidth / kLanes];  // NOLINT(*-avoid-c-arrays)
+    for (Vector& sum : turned) sum = hn::Zero(Tag());
+    // As for a flat network, a few flips are added without asking whether there are that many.
+    do {
+      for (int flip = 0; flip < 4; ++flip, flips &= flips - 1) {
+        for (size_t i = 0; i < kWidth; i += kLanes)
+          turned[i / kLanes] = hn::Sub(turned[i / kLanes], load(powers(flips), i));
+      }
+    } while (flips != 0);
+    for (size_t i = 0; i < kWidth; i += kLanes) {
+      const Vector placed = hn::Add(load(top_->offsets, i), load(kLayout.powers[square], i));
+      store(hn::Sub(hn::Add(turned[i / kLanes], turned[i / kLanes]), placed), top_ + 1, i);
+    }
+    ++top_;
+  }
+
+  void push_pass() {
+    for (size_t i = 0; i < kWidth; i += kLanes) store(hn::Neg(load(top_->offsets, i)), top_ + 1, i);
+    ++top_;
+  }
+
+  HWY_INLINE void pop() { --top_; }
+
+ protected:
+  /// Feature i picks the slot kLayout.origins[i] + offsets[i].
+  HWY_INLINE const int16_t* offsets(Bits own_moves, Bits other_moves, int stones) {
+    top_->offsets[kPatternCount] = static_cast<int16_t>(std::popcount(own_moves));
+    top_->offsets[kPatternCount + 1] = static_cast<int16_t>(std::popcount(other_moves));
+    top_->offsets[kPatternCount + 2] = static_cast<int16_t>(stones);
+    return top_->offsets.data();
+  }
+
+ private:
+  using Tag = hn::CappedTag<int16_t, 16>;
+  using Vector = hn::Vec<Tag>;
+  static constexpr size_t kLanes = hn::MaxLanes(Tag());
+  static constexpr size_t kWidth = PatternLayout::kWidth;
+
+  /// The counts after the patterns are only set for an evaluation.
+  struct alignas(64) Ply {
+    std::array<int16_t, 64> offsets;
+  };
+
+  static HWY_INLINE const std::array<int16_t, kWidth>& powers(Bits squares) {
+    return kLayout.powers[std::countr_zero(squares)];
+  }
+  template <size_t kSize>
+  static HWY_INLINE Vector load(const std::array<int16_t, kSize>& from, size_t at) {
+    return hn::Load(Tag(), &from[at]);
+  }
+  static HWY_INLINE void store(Vector vector, Ply* to, size_t at) {
+    hn::Store(vector, Tag(), &to->offsets[at]);
+  }
+
+  std::array<Ply, kMaxPlies + 1> stack_{};
+  Ply* top_ = stack_.data();
+};
+
+}  // namespace flipstone::network::tuples::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
