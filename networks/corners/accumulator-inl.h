@@ -43,11 +43,12 @@ alignas(64) inline constexpr std::array<std::array<int16_t, kWidestLayer>, 8> kS
 /// kWidth promises that of both layers, which unrolls every loop; 0 is any.
 template <size_t kWidth>
 HWY_INLINE int corner_logit(const CornerNetwork& network, const int16_t* offsets,
-                              const int32_t* moves, int head) {
+                            const int32_t* moves, int head) {
   const size_t channels = kWidth > 0 ? kWidth : network.channels;
   const auto row = [&, table = network.embeddings.data()](size_t feature) {
     if (feature >= kFeatureCount) return table + moves[feature - kFeatureCount] * channels;
-    return table + kLayout.origins[feature] * channels + offsets[feature] * static_cast<ptrdiff_t>(channels);
+    return table + kLayout.origins[feature] * channels +
+           offsets[feature] * static_cast<ptrdiff_t>(channels);
   };
   alignas(64) Activations active;
 #if FLIPSTONE_SCALAR

@@ -12,10 +12,21 @@ Architecture architecture() {
       .usual_widths = {32, 32},
       .check_widths = check_widths,
       .widths_of = widths_of,
-      .recognise = [](const Model& model) { return model.tensors.contains(kTable) && model.tensors.contains("heads.hidden.weight") ? 8 : 0; },
-      .initial_tensors = [](const Game&, const Widths& widths, Random& random) { return initial_tensors(corner_features(), kTable, widths, random); },
+      .recognise =
+          [](const Model& model) {
+            return model.tensors.contains(kTable) && model.tensors.contains("heads.hidden.weight")
+                       ? 8
+                       : 0;
+          },
+      .initial_tensors =
+          [](const Game&, const Widths& widths, Random& random) {
+            return initial_tensors(corner_features(), kTable, widths, random);
+          },
       .evaluator = make_evaluator,
-      .activations = [](const Game&, const Widths& widths) { return kAllFeatures + size_t{2} * widths[0] + widths[1]; },
+      .activations =
+          [](const Game&, const Widths& widths) {
+            return kAllFeatures + size_t{2} * widths[0] + widths[1];
+          },
   };
 }
 

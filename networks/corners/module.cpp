@@ -26,24 +26,31 @@ struct SumTurnedRows : torch::autograd::Function<SumTurnedRows> {
     const variable_list saved = context->get_saved_variables();
     const torch::Tensor sums = outputs[0].contiguous();
     const torch::Tensor table = torch::zeros({context->saved_data["rows"].toInt(), sums.size(1)});
-    scatter_turned(sums.data_ptr<float>(), picks(saved[0], saved[1], sums), table.data_ptr<float>());
+    scatter_turned(sums.data_ptr<float>(), picks(saved[0], saved[1], sums),
+                   table.data_ptr<float>());
     return {table, torch::Tensor(), torch::Tensor()};
   }
 
  private:
-  static Picks picks(const torch::Tensor& places, const torch::Tensor& symmetries, const torch::Tensor& sums) {
-    return {all_of<int32_t>(places), all_of<uint8_t>(symmetries), static_cast<size_t>(sums.size(1))};
+  static Picks picks(const torch::Tensor& places, const torch::Tensor& symmetries,
+                     const torch::Tensor& sums) {
+    return {all_of<int32_t>(places), all_of<uint8_t>(symmetries),
+            static_cast<size_t>(sums.size(1))};
   }
 };
 
 /// The same on any device.
-torch::Tensor sum_turned_rows(const torch::Tensor& table, const torch::Tensor& places, const torch::Tensor& symmetries) {
+torch::Tensor sum_turned_rows(const torch::Tensor& table, const torch::Tensor& places,
+                              const torch::Tensor& symmetries) {
   std::vector<int64_t> firsts(kAllFeatures);
   for (size_t i = 0; i < kAllFeatures; ++i) firsts[i] = 8 * static_cast<int64_t>(placement(i));
-  const torch::Tensor sources =
-      train::copy_of<int32_t>(channel_sources(table.size(1)), table).to(torch::kLong).view({64, -1});
+  const torch::Tensor sources = train::copy_of<int32_t>(channel_sources(table.size(1)), table)
+                                    .to(torch::kLong)
+                                    .view({64, -1});
   const torch::Tensor both = symmetries.to(table.device()) + train::copy_of<int64_t>(firsts, table);
-  return torch::embedding(table, places.to(table.device())).gather(2, torch::embedding(sources, both)).sum(1);
+  return torch::embedding(table, places.to(table.device()))
+      .gather(2, torch::embedding(sources, both))
+      .sum(1);
 }
 
 /// The float twin of CornerNetwork.

@@ -34,7 +34,8 @@ constexpr Turns kTurns = [] {
 }();
 
 /// The channels of a row from `at` on, with each four corners taken in this order.
-HWY_INLINE hn::Vec<Tag> load_turned(const float* row, size_t at, const std::array<int32_t, 4>& order) {
+HWY_INLINE hn::Vec<Tag> load_turned(const float* row, size_t at,
+                                    const std::array<int32_t, 4>& order) {
   if (at >= kCornerChannels) return hn::LoadU(Tag(), row + at);
 #if HWY_TARGET == HWY_SCALAR
   return hn::LoadU(Tag(), row + at - at % 4 + order[at % 4] % 16 / 4);

@@ -33,7 +33,8 @@ HWY_NOINLINE int pattern_logit(const PatternNetwork& network, const int16_t* off
     for (auto& sum : sums) sum = hn::Zero(Tag());
 #pragma GCC unroll 64
     for (size_t feature = 0; feature < kFeatureCount; ++feature) {
-      const int16_t* row = table + kLayout.origins[feature] * channels + offsets[feature] * static_cast<ptrdiff_t>(channels);
+      const int16_t* row = table + kLayout.origins[feature] * channels +
+                           offsets[feature] * static_cast<ptrdiff_t>(channels);
       for (size_t k = 0; k < kGroup / kLanes; ++k)
         sums[k] = hn::Add(sums[k], hn::Load(Tag(), row + at + k * kLanes));
     }

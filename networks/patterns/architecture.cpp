@@ -13,10 +13,19 @@ Architecture architecture() {
       .symmetric = true,
       .check_widths = check_widths,
       .widths_of = widths_of,
-      .recognise = [](const Model& model) { return model.tensors.contains(kTable) && model.tensors.contains("heads.hidden.weight") ? 8 : 0; },
-      .initial_tensors = [](const Game&, const Widths& widths, Random& random) { return initial_tensors(pattern_features(), kTable, widths, random); },
+      .recognise =
+          [](const Model& model) {
+            return model.tensors.contains(kTable) && model.tensors.contains("heads.hidden.weight")
+                       ? 8
+                       : 0;
+          },
+      .initial_tensors =
+          [](const Game&, const Widths& widths, Random& random) {
+            return initial_tensors(pattern_features(), kTable, widths, random);
+          },
       .evaluator = make_evaluator,
-      .activations = [](const Game&, const Widths& widths) { return kFeatureCount + widths[0] + widths[1]; },
+      .activations = [](const Game&,
+                        const Widths& widths) { return kFeatureCount + widths[0] + widths[1]; },
   };
 }
 

@@ -17,8 +17,8 @@ struct SumRows : torch::autograd::Function<SumRows> {
     context->save_for_backward({places});
     context->saved_data["rows"] = table.size(0);
     torch::Tensor sums = torch::empty({places.size(0), table.size(1)});
-    train::gather_sums(table.data_ptr<float>(), table.size(1), all_of<int32_t>(places), places.size(1),
-                       sums.data_ptr<float>());
+    train::gather_sums(table.data_ptr<float>(), table.size(1), all_of<int32_t>(places),
+                       places.size(1), sums.data_ptr<float>());
     return sums;
   }
 
@@ -26,8 +26,8 @@ struct SumRows : torch::autograd::Function<SumRows> {
     const torch::Tensor places = context->get_saved_variables()[0];
     const torch::Tensor sums = outputs[0].contiguous();
     const torch::Tensor table = torch::zeros({context->saved_data["rows"].toInt(), sums.size(1)});
-    train::scatter_sums(sums.data_ptr<float>(), sums.size(1), all_of<int32_t>(places), places.size(1),
-                        table.data_ptr<float>());
+    train::scatter_sums(sums.data_ptr<float>(), sums.size(1), all_of<int32_t>(places),
+                        places.size(1), table.data_ptr<float>());
     return {table, torch::Tensor()};
   }
 };
@@ -41,7 +41,8 @@ class PatternModule final : public TupleModule {
   torch::Tensor activations(const torch::Tensor& table, const torch::Tensor& places,
                             const torch::Tensor& /*symmetries*/) const override {
     return (is_fused() ? SumRows::apply(table, places)
-                       : torch::embedding(table, places.to(table.device())).sum(1)).relu();
+                       : torch::embedding(table, places.to(table.device())).sum(1))
+        .relu();
   }
 };
 

@@ -82,14 +82,17 @@ void PatternFeatures::extract(std::span<const Cell> cells, std::span<int32_t> sl
     // gathers one bit of each byte.
     Bits bytes = 0;
     std::memcpy(&bytes, &cells[size_t{8} * row], sizeof(bytes));
-    const auto gather = [&](Bits bits) { return (bits & 0x0101010101010101) * 0x0102040810204080 >> 56 << 8 * row; };
+    const auto gather = [&](Bits bits) {
+      return (bits & 0x0101010101010101) * 0x0102040810204080 >> 56 << 8 * row;
+    };
     discs.own |= gather(bytes & ~(bytes >> 1));
     discs.other |= gather(bytes >> 1);
   }
   Indices indices{};
   const auto* powers = kPowersOfFours.data();
   // With a counted loop here, GCC would merge the two and leave the inner one scalar.
-  for (Discs rest = discs; (rest.own | rest.other) != 0; rest = {rest.own >> 4, rest.other >> 4}, ++powers) {
+  for (Discs rest = discs; (rest.own | rest.other) != 0;
+       rest = {rest.own >> 4, rest.other >> 4}, ++powers) {
     const Indices& own = (*powers)[rest.own & 15];
     const Indices& other = (*powers)[rest.other & 15];
     for (size_t i = 0; i < indices.size(); ++i)

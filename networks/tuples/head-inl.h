@@ -49,8 +49,7 @@ HWY_INLINE int run_head(const Head& head, Activations& active, size_t channels, 
                                           hn::Load(narrow, &head.weights[i * neurons + 2 * neuron]),
                                           sum, unused);
     }
-    const auto activation =
-        hn::ShiftRight<kActivationShift>(hn::Max(sum, hn::Zero(wide)));
+    const auto activation = hn::ShiftRight<kActivationShift>(hn::Max(sum, hn::Zero(wide)));
     total = hn::Add(total, hn::Mul(activation, hn::Load(wide, &head.signs[neuron])));
   }
   logit += network::HWY_NAMESPACE::sum_of_lanes(wide, total);

@@ -36,11 +36,11 @@ train::Module::Output TupleModule::forward(const Inputs& inputs) {
   const torch::Tensor places = torch::empty({count, width}, torch::kInt);
   const torch::Tensor symmetries = torch::empty({count, width}, torch::kByte);
   const std::span<int32_t> picked(places.data_ptr<int32_t>(), count * width);
-  tbb::parallel_for(tbb::blocked_range<int64_t>(0, count, 1024),
-                    [&](const tbb::blocked_range<int64_t>& range) {
-                      for (int64_t i = range.begin(); i < range.end(); ++i)
-                        features_.extract(inputs.slice(i, 1).cells, picked.subspan(sorted_at[i] * width, width));
-                    });
+  tbb::parallel_for(
+      tbb::blocked_range<int64_t>(0, count, 1024), [&](const tbb::blocked_range<int64_t>& range) {
+        for (int64_t i = range.begin(); i < range.end(); ++i)
+          features_.extract(inputs.slice(i, 1).cells, picked.subspan(sorted_at[i] * width, width));
+      });
   // Each slot becomes its row, and then that row's place among the touched ones.
   auto* symmetry = symmetries.data_ptr<uint8_t>();
   const uint8_t* symmetry_of_slot = features_.symmetry_of_slot.data();

@@ -14,8 +14,8 @@ Value count_stones(NetworkGraph& graph) { return graph.sum(graph.apply("Abs", {g
 Value legal_moves(NetworkGraph& graph) {
   const Value both =
       graph.apply("Concat", {graph.board, graph.apply("Neg", {graph.board})}, {{"axis", 1}});
-  const Value rays =
-      graph.to_floats(graph.read_windows(graph.reshape(both, {-1, graph.cells}), pattern_features().move_windows()));
+  const Value rays = graph.to_floats(graph.read_windows(graph.reshape(both, {-1, graph.cells}),
+                                                        pattern_features().move_windows()));
   return graph.reshape(graph.apply("Sign", {graph.sum(rays, 2)}), {-1, 2, graph.cells});
 }
 
@@ -35,14 +35,15 @@ Value pattern_slots(NetworkGraph& graph, const Value& moves) {
   }
   const Value offsets =
       graph.apply("Concat",
-                  {graph.apply("MatMul", {graph.board, graph.floats(powers)}),
-                   graph.sum(moves, 2), graph.reshape(count_stones(graph), {-1, 1})},
+                  {graph.apply("MatMul", {graph.board, graph.floats(powers)}), graph.sum(moves, 2),
+                   graph.reshape(count_stones(graph), {-1, 1})},
                   {{"axis", 1}});
   return graph.apply("Add", {offsets, graph.floats(origins)});
 }
 
 Value apply_head(NetworkGraph& graph, const Value& activations) {
-  const Value head = graph.look_up(graph.table(pattern_features().head_of_stones), count_stones(graph));
+  const Value head =
+      graph.look_up(graph.table(pattern_features().head_of_stones), count_stones(graph));
   const auto layer = [&](const Value& input, const std::string& name) {
     const Value products =
         graph.apply("Mul", {input, graph.look_up(graph.weights(name + ".weight"), head)});

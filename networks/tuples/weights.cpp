@@ -11,8 +11,8 @@ namespace flipstone::network::tuples {
 namespace {
 
 Head quantise_head(std::span<const float> weights, std::span<const float> biases,
-                                   std::span<const float> outputs, float output_bias,
-                                   const std::vector<double>& scales) {
+                   std::span<const float> outputs, float output_bias,
+                   const std::vector<double>& scales) {
   const size_t channels = scales.size();
   const auto weight = [&](size_t neuron, size_t channel) {
     return std::abs(outputs[neuron]) * (weights[neuron * channels + channel] / scales[channel]);
@@ -35,10 +35,10 @@ Head quantise_head(std::span<const float> weights, std::span<const float> biases
     return static_cast<int32_t>(std::round(std::ldexp(real, bits)));
   };
   Head head{AlignedVector<int16_t>(weights.size()),
-                            {},
-                            {},
-                            fixed(output_bias) >> kActivationShift,
-                            bits - kLeastBits};
+            {},
+            {},
+            fixed(output_bias) >> kActivationShift,
+            bits - kLeastBits};
   for (size_t neuron = 0; neuron < biases.size(); ++neuron) {
     head.biases.push_back(fixed(std::abs(double{outputs[neuron]}) * biases[neuron]));
     head.signs.push_back(outputs[neuron] < 0 ? -1 : 1);
@@ -54,7 +54,8 @@ Head quantise_head(std::span<const float> weights, std::span<const float> biases
 void check_widths(const Widths& hidden) {
   const auto fits = [](size_t width) { return width % kBlock == 0 && width <= kWidestLayer; };
   if (hidden.size() == 2 && std::ranges::all_of(hidden, fits)) return;
-  throw Error("a network of patterns has two layers, each a multiple of {} wide, up to {}", kBlock, kWidestLayer);
+  throw Error("a network of patterns has two layers, each a multiple of {} wide, up to {}", kBlock,
+              kWidestLayer);
 }
 
 Widths widths_of(const Model& model) {
@@ -62,15 +63,16 @@ Widths widths_of(const Model& model) {
   return {static_cast<int>(shape[2]), static_cast<int>(shape[1])};
 }
 
-Tensors initial_tensors(const PatternFeatures& features, const char* table,
-                        const Widths& widths, Random& random) {
+Tensors initial_tensors(const PatternFeatures& features, const char* table, const Widths& widths,
+                        Random& random) {
   const int64_t channels = widths[0];
   const int64_t neurons = widths[1];
   const int64_t heads = features.head_count;
   // A pattern that is never seen says nothing. The counts are always there, and set the channels
   // apart.
   Tensor rows = uniform_tensor(features.row_count, channels, 0.1, random);
-  const auto counts = rows.values.begin() + features.row_of_slot[kLayout.origins[kPatternCount]] * channels;
+  const auto counts =
+      rows.values.begin() + features.row_of_slot[kLayout.origins[kPatternCount]] * channels;
   std::fill(rows.values.begin(), counts, 0.0F);
   std::fill(counts + channels * kCountSlots * 3, rows.values.end(), 0.0F);
   // The heads start out alike, so that a channel comes to mean the same to each.
@@ -95,7 +97,8 @@ const Tensor& checked_table(const Model& model, const PatternFeatures& features,
                             const char* table) {
   const int64_t count = features.head_count;
   const Tensor& rows = model.tensor(table, {features.row_count, kAnyLength});
-  const int64_t neurons = model.tensor("heads.hidden.weight", {count, kAnyLength, rows.shape[1]}).shape[1];
+  const int64_t neurons =
+      model.tensor("heads.hidden.weight", {count, kAnyLength, rows.shape[1]}).shape[1];
   model.tensor("heads.hidden.bias", {count, neurons});
   model.tensor("heads.output.weight", {count, neurons});
   model.tensor("heads.output.bias", {count});
@@ -143,10 +146,12 @@ std::vector<Head> quantise_heads(const Model& model, const std::vector<double>& 
   for (size_t head = 0; head < kHeadCount; ++head) {
     const auto part = [&](const char* name) {
       const std::vector<float>& values = model.tensors.at(name).values;
-      return std::span(values).subspan(head * values.size() / kHeadCount, values.size() / kHeadCount);
+      return std::span(values).subspan(head * values.size() / kHeadCount,
+                                       values.size() / kHeadCount);
     };
     heads.push_back(quantise_head(part("heads.hidden.weight"), part("heads.hidden.bias"),
-                                  part("heads.output.weight"), part("heads.output.bias")[0], scales));
+                                  part("heads.output.weight"), part("heads.output.bias")[0],
+                                  scales));
   }
   return heads;
 }

@@ -21,12 +21,11 @@ inline constexpr int kActivationShift = 7;
 void check_widths(const Widths& hidden);
 Widths widths_of(const Model& model);
 /// `table` names the embeddings.
-Tensors initial_tensors(const PatternFeatures& features, const char* table,
-                        const Widths& widths, Random& random);
+Tensors initial_tensors(const PatternFeatures& features, const char* table, const Widths& widths,
+                        Random& random);
 
 /// The embeddings of a model. Throws unless they and its heads fit.
-const Tensor& checked_table(const Model& model, const PatternFeatures& features,
-                            const char* table);
+const Tensor& checked_table(const Model& model, const PatternFeatures& features, const char* table);
 
 /// For each channel, how far from 0 any choice of slots can take its sum, and at least 1. Channels
 /// that may change places name the first of them as their `leader`, and get one bound.

@@ -55,7 +55,8 @@ TEST(Corners, EachSidesMovesAtEachCornerPickTheSlotThatTheShapeDescribes) {
       for (int corner = 0; corner < 4; ++corner, ++feature) {
         int32_t expected = corner_features().ranges[feature].first;
         for (size_t i = 0; i < kMoveShape.size() / 2; ++i)
-          expected += std::ranges::count(moves, shape_square(kMoveShape, i, corner)) > 0 ? 1 << i : 0;
+          expected +=
+              std::ranges::count(moves, shape_square(kMoveShape, i, corner)) > 0 ? 1 << i : 0;
         ASSERT_EQ(slots[feature], expected);
       }
     }
@@ -69,7 +70,8 @@ TEST(Corners, AChannelGoesWhereItsCornerDoes) {
     for (size_t channel = 0; channel < kCornerChannels; ++channel) {
       const size_t image = turned(channel, symmetry);
       EXPECT_EQ(image / 4, channel / 4);
-      EXPECT_EQ(shape_square(kCorners, image % 4, 0), shape_square(kCorners, channel % 4, symmetry));
+      EXPECT_EQ(shape_square(kCorners, image % 4, 0),
+                shape_square(kCorners, channel % 4, symmetry));
     }
     EXPECT_EQ(turned(kCornerChannels + 1, symmetry), kCornerChannels + 1);
   }

@@ -16,7 +16,8 @@ void descend(train::Module& network, const Game& game) {
 
 TEST(FusedOperations, HaveTheGradientsOfLibTorchsOwn) {
   for (const network::Model& model :
-       {random_model(*reversi(), {"patterns", {32, 16}}, 1), random_model(*reversi(), {"corners", {32, 16}}, 1),
+       {random_model(*reversi(), {"patterns", {32, 16}}, 1),
+        random_model(*reversi(), {"corners", {32, 16}}, 1),
         network::load_model(source_path("models/gomoku.safetensors"))}) {
     const auto game = make_game(model.variant);
     const auto fused = train::make_module(*game, model);
@@ -24,15 +25,15 @@ TEST(FusedOperations, HaveTheGradientsOfLibTorchsOwn) {
     plain->avoid_fused_operations();
     descend(*plain, *game);
     on_every_instruction_set([&] {
-    fused->zero_grad(/*set_to_none=*/true);
-    descend(*fused, *game);
-    for (const auto& item : fused->named_parameters()) {
-      const torch::Tensor expected = plain->named_parameters()[item.key()].grad().to_dense();
-      EXPECT_LT(
-          ((item.value().grad().to_dense() - expected).norm() / expected.norm()).item<double>(),
-          1e-3)
-          << item.key();
-    }
+      fused->zero_grad(/*set_to_none=*/true);
+      descend(*fused, *game);
+      for (const auto& item : fused->named_parameters()) {
+        const torch::Tensor expected = plain->named_parameters()[item.key()].grad().to_dense();
+        EXPECT_LT(
+            ((item.value().grad().to_dense() - expected).norm() / expected.norm()).item<double>(),
+            1e-3)
+            << item.key();
+      }
     });
   }
 }
