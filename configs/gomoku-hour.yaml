@@ -1,4 +1,4 @@
-# The lines network on 15x15 freestyle, from zero, in an hour on two cores. Nothing in it depends on
+# The lines network on 15x15 freestyle, from zero, within an hour on two cores. Nothing in it depends on
 # the run's length: raise `generations` to go on.
 game: gomoku
 seed: 1

@@ -1,8 +1,8 @@
-# The corners network from zero, in an hour on two cores. Nothing in it depends on the run's length:
+# The corners network from zero, within an hour on two cores. Nothing in it depends on the run's length:
 # raise `generations` to go on.
 game: reversi
 seed: 1
-generations: 200
+generations: 360
 
 network:
   architecture: corners

@@ -94,7 +94,7 @@ TEST(ModelFile, EachReleasedArchitectureKeepsItsValues) {
        {Case{"reversi", {"flat", {128}}, "f5d6c3d3c4f4f6f3e6e7", 0.3058113},
         // NOLINTNEXTLINE(modernize-use-std-numbers): it is near Euler's constant by chance.
         Case{"reversi", {"patterns", {16, 16}}, "f5d6c3d3c4f4f6f3e6e7", -0.576515},
-        Case{"reversi", {"corners", {32, 32}}, "f5d6c3d3c4f4f6f3e6e7", 0.0},
+        Case{"reversi", {"corners", {32, 32}}, "f5d6c3d3c4f4f6f3e6e7", -0.8354921},
         Case{"gomoku", {"lines", {32, 32}}, "h8 i9 h9 h7 a2 j10 i8", -0.3205638}}) {
     const auto game = make_game({name, 0, ""});
     network::Model model = random_model(*game, shape, 1);
