@@ -282,11 +282,14 @@ TEST(LinesModule, HasThePolicyOfTheIntegerNetworkAndTheGradientOfFiniteDifferenc
     // Single floats are too coarse for differences, so this steps along the whole gradient.
     const torch::Tensor gradient = item.value().grad().to_dense();
     const auto length = gradient.norm().item<double>();
-    const torch::Tensor step = gradient * (1e-3 / length);
+    // A shorter step where the loss is steep, to cross fewer of the ReLUs' bends.
+    const double size = 1e-3 / std::max(1.0, length);
+    const torch::Tensor step = gradient * (size / length);
     item.value().add_(step);
     const auto above = loss().item<double>();
     item.value().sub_(2 * step);
-    EXPECT_NEAR((above - loss().item<double>()) / 2e-3, length, 0.03 * length + 1e-3) << item.key();
+    EXPECT_NEAR((above - loss().item<double>()) / (2 * size), length, 0.03 * length + 1e-3)
+        << item.key();
     item.value().add_(step);
   }
 }
