@@ -1,5 +1,5 @@
-# The lines network on 15x15 freestyle, from zero, within an hour on two cores. Nothing in it depends on
-# the run's length: raise `generations` to go on.
+# The lines network on 15x15 freestyle, from zero, within an hour on two cores.
+# It makes models/gomoku.safetensors. To train for longer, raise `generations`.
 game: gomoku
 seed: 1
 generations: 400

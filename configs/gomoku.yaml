@@ -1,5 +1,4 @@
 # The lines network on 15x15 freestyle, from zero: regression, then policy gradient beside it.
-# It makes models/gomoku.safetensors.
 game: gomoku
 seed: 1
 generations: 88

@@ -1,8 +1,8 @@
-# The corners network from zero, within an hour on two cores. Nothing in it depends on the run's length:
-# raise `generations` to go on.
+# The corners network from zero, within an hour on two cores.
+# It makes models/reversi-pattern.safetensors. To train for longer, raise `generations`.
 game: reversi
 seed: 1
-generations: 360
+generations: 320
 
 network:
   architecture: corners

@@ -1,4 +1,4 @@
-# The pattern network from zero, by regression. It makes models/reversi-pattern.safetensors.
+# The patterns network from zero, by regression.
 game: reversi
 seed: 1
 generations: 160
