@@ -9,7 +9,7 @@ matches:
   - name: reversi-pattern, plain
     candidate: models/reversi-pattern.safetensors,search=plain,depth=1
     opponent: baseline
-    sprt: [100, 160]
+    sprt: [180, 240]
 
   - name: reversi-pattern, full search against plain
     candidate: models/reversi-pattern.safetensors,nodes=20000
