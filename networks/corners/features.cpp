@@ -24,4 +24,10 @@ std::vector<int32_t> channel_sources(size_t channels) {
   return sources;
 }
 
+std::vector<int32_t> first_sources() {
+  std::vector<int32_t> firsts(kAllFeatures);
+  for (size_t i = 0; i < kAllFeatures; ++i) firsts[i] = 8 * static_cast<int32_t>(placement(i));
+  return firsts;
+}
+
 }  // namespace flipstone::network::corners

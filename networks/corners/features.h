@@ -57,5 +57,7 @@ const PatternFeatures& corner_features();
 
 /// [8 * placement + the slot's symmetry][channel]: the channel of the stored row that goes there.
 std::vector<int32_t> channel_sources(size_t channels);
+/// For each feature, the first of its placement's eight rows there.
+std::vector<int32_t> first_sources();
 
 }  // namespace flipstone::network::corners

@@ -42,12 +42,11 @@ struct SumTurnedRows : torch::autograd::Function<SumTurnedRows> {
 /// The same on any device.
 torch::Tensor sum_turned_rows(const torch::Tensor& table, const torch::Tensor& places,
                               const torch::Tensor& symmetries) {
-  std::vector<int64_t> firsts(kAllFeatures);
-  for (size_t i = 0; i < kAllFeatures; ++i) firsts[i] = 8 * static_cast<int64_t>(placement(i));
   const torch::Tensor sources = train::copy_of<int32_t>(channel_sources(table.size(1)), table)
                                     .to(torch::kLong)
                                     .view({64, -1});
-  const torch::Tensor both = symmetries.to(table.device()) + train::copy_of<int64_t>(firsts, table);
+  const torch::Tensor both = symmetries.to(table.device()) +
+                             train::copy_of<int32_t>(first_sources(), table).to(torch::kLong);
   return torch::embedding(table, places.to(table.device()))
       .gather(2, torch::embedding(sources, both))
       .sum(1);

@@ -27,13 +27,11 @@ Value onnx_logit(NetworkGraph& graph) {
   const Value rows =
       graph.look_up(graph.weights(kTable), graph.look_up(graph.table(features.row_of_slot), slots));
 
-  std::vector<int32_t> firsts(kAllFeatures);
-  for (size_t i = 0; i < kAllFeatures; ++i) firsts[i] = 8 * static_cast<int32_t>(placement(i));
   const Value symmetries = graph.look_up(
       graph.table({features.symmetry_of_slot.begin(), features.symmetry_of_slot.end()}), slots);
   const Value sources = graph.look_up(
       graph.reshape(graph.table(channel_sources(widths_of(graph.model)[0])), {64, -1}),
-      graph.apply("Add", {symmetries, graph.table(firsts)}));
+      graph.apply("Add", {symmetries, graph.table(first_sources())}));
   const Value sums =
       graph.sum(graph.apply("GatherElements", {rows, sources}, {{"axis", 2}}), 1, true);
   const Value clipped = graph.apply("Clip", {sums, graph.scalar(0), graph.scalar(kClip)});

@@ -13,12 +13,7 @@ Architecture architecture() {
       .symmetric = true,
       .check_widths = check_widths,
       .widths_of = widths_of,
-      .recognise =
-          [](const Model& model) {
-            return model.tensors.contains(kTable) && model.tensors.contains("heads.hidden.weight")
-                       ? 8
-                       : 0;
-          },
+      .recognise = [](const Model& model) { return recognise(model, kTable); },
       .initial_tensors =
           [](const Game&, const Widths& widths, Random& random) {
             return initial_tensors(pattern_features(), kTable, widths, random);

@@ -72,7 +72,6 @@ PatternFeatures::PatternFeatures() {
   }
   symmetry_of_slot.resize(row_of_slot.size());
   for (int discs = 0; discs < kCountSlots; ++discs) head_of_stones.push_back(head_of(discs));
-  head_count = kHeadCount;
 }
 
 void PatternFeatures::extract(std::span<const Cell> cells, std::span<int32_t> slots) const {

@@ -127,7 +127,6 @@ struct PatternFeatures {
   std::vector<uint8_t> symmetry_of_slot;
   int32_t row_count = 0;
   std::vector<int32_t> head_of_stones;
-  int32_t head_count = 0;
 };
 
 const PatternFeatures& pattern_features();

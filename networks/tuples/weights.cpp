@@ -63,11 +63,15 @@ Widths widths_of(const Model& model) {
   return {static_cast<int>(shape[2]), static_cast<int>(shape[1])};
 }
 
+int recognise(const Model& model, const char* table) {
+  return model.tensors.contains(table) && model.tensors.contains("heads.hidden.weight") ? 8 : 0;
+}
+
 Tensors initial_tensors(const PatternFeatures& features, const char* table, const Widths& widths,
                         Random& random) {
   const int64_t channels = widths[0];
   const int64_t neurons = widths[1];
-  const int64_t heads = features.head_count;
+  const int64_t heads = kHeadCount;
   // A pattern that is never seen says nothing. The counts are always there, and set the channels
   // apart.
   Tensor rows = uniform_tensor(features.row_count, channels, 0.1, random);
@@ -95,7 +99,7 @@ Tensors initial_tensors(const PatternFeatures& features, const char* table, cons
 
 const Tensor& checked_table(const Model& model, const PatternFeatures& features,
                             const char* table) {
-  const int64_t count = features.head_count;
+  const int64_t count = kHeadCount;
   const Tensor& rows = model.tensor(table, {features.row_count, kAnyLength});
   const int64_t neurons =
       model.tensor("heads.hidden.weight", {count, kAnyLength, rows.shape[1]}).shape[1];

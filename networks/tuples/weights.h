@@ -20,7 +20,8 @@ inline constexpr int kActivationShift = 7;
 /// Throws unless a network can have these layers.
 void check_widths(const Widths& hidden);
 Widths widths_of(const Model& model);
-/// `table` names the embeddings.
+/// As Architecture::recognise. Here and below, `table` names the embeddings.
+int recognise(const Model& model, const char* table);
 Tensors initial_tensors(const PatternFeatures& features, const char* table, const Widths& widths,
                         Random& random);
 
