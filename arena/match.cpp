@@ -2,10 +2,11 @@
 
 #include <tbb/enumerable_thread_specific.h>
 #include <tbb/parallel_pipeline.h>
-#include <tbb/task_arena.h>
 
 #include <atomic>
 #include <unordered_set>
+
+#include "players/concurrency.h"
 
 namespace flipstone::arena {
 namespace {
@@ -67,10 +68,11 @@ void play_here(const Match& match, const Dealer& dealer, const Taker& take,
     return play_pair(*match.game, next.second, *candidates.local(), *opponents.local(),
                      match.seed.child(next.first), [&] { return decided.load(); });
   };
-  tbb::parallel_pipeline(size_t{8} * tbb::this_task_arena::max_concurrency(),
-                         tbb::make_filter<void, Deal>(tbb::filter_mode::serial_in_order, deal) &
-                             tbb::make_filter<Deal, Pair>(tbb::filter_mode::parallel, play) &
-                             tbb::make_filter<Pair, void>(tbb::filter_mode::serial_in_order, take));
+  tbb::parallel_pipeline(
+      players::tasks_in_flight(std::max(match.candidate.threads(), match.opponent.threads())),
+      tbb::make_filter<void, Deal>(tbb::filter_mode::serial_in_order, deal) &
+          tbb::make_filter<Deal, Pair>(tbb::filter_mode::parallel, play) &
+          tbb::make_filter<Pair, void>(tbb::filter_mode::serial_in_order, take));
 }
 
 void play_at(const RemoteWorkers& remote, const Dealer& dealer, const Taker& take) {

@@ -24,10 +24,10 @@ std::string MatchPlan::identity() const {
   uint32_t crc = 0;
   for (const records::Opening& opening : openings ? *openings : std::vector<records::Opening>())
     crc = io::checksum(fmt::format("{} {}\n", opening.board, fmt::join(opening.moves, " ")), crc);
-  // The journals of the first search do not name it.
-  constexpr uint64_t kFirstSearch = 275408622;
-  const std::string version =
-      search::kSignature == kFirstSearch ? "" : fmt::format(" {}", search::kSignature);
+  // The other searches play the same moves in every release.
+  const std::string version = match.candidate.is_tuned || match.opponent.is_tuned
+                                  ? fmt::format(" {}", search::kSignature)
+                                  : "";
   return fmt::format("{}\n{}\n{}\n{} {}{}", match.game->variant().describe(),
                      match.candidate.identity, match.opponent.identity, seed, crc, version);
 }

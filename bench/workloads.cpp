@@ -58,6 +58,7 @@ std::vector<Workload> bench_workloads() {
   const auto patterns = with_noisy_embeddings(*reversi, untrained_model(*reversi, "patterns"));
   const auto gomoku = make_game({"gomoku", 0, ""});
   const auto lines = network::make_evaluator(*gomoku, untrained_model(*gomoku, "lines"));
+  const auto areas = network::make_evaluator(*gomoku, untrained_model(*gomoku, "areas"));
   const auto perft = [reversi] {
     const io::Stopwatch clock;
     return Measurement{reversi->start()->perft(11), clock.seconds()};
@@ -97,6 +98,11 @@ std::vector<Workload> bench_workloads() {
        [=] {
          return search_each(random_boards(*gomoku, 40, 6, 16), lines,
                             {.mode = search::Mode::kFull, .limits = {.nodes = 20'000}});
+       }},
+      {"gomoku-areas",
+       [=] {
+         return search_each(random_boards(*gomoku, 40, 6, 16), areas,
+                            {.mode = search::Mode::kFull, .limits = {.depth = 6}});
        }},
   };
 }

@@ -8,18 +8,6 @@
 namespace flipstone::cli {
 namespace {
 
-/// The flags that are named, as settings of a suite.
-std::vector<config::Setting> flag_settings(const Arguments& arguments,
-                                           const std::vector<std::string>& flags) {
-  std::vector<config::Setting> settings;
-  for (const std::string& flag : flags) {
-    std::string key = flag.substr(2);
-    std::ranges::replace(key, '-', '_');
-    if (arguments.has(flag)) settings.push_back({key, {arguments.text(flag)}, false, flag});
-  }
-  return settings;
-}
-
 void print_as_json(const std::vector<arena::SuiteEntry>& entries, bool is_list) {
   if (!is_list) {
     print_json(arena::match_json(entries.front().result));

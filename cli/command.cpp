@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <tbb/global_control.h>
-#include <tbb/task_arena.h>
 
 #include <nlohmann/json.hpp>
 
@@ -16,13 +14,6 @@ std::vector<players::Spec> Arguments::players(const std::vector<std::string>& na
   for (const std::string& name : names)
     std::ranges::transform(all(name), std::back_inserter(specs), players::parse_spec);
   return specs;
-}
-
-std::vector<Command> all_commands() {
-  return {train_command(),  arena_command(),    tournament_command(), play_command(),
-          serve_command(),  report_command(),   analyze_command(),    solve_command(),
-          engine_command(), selfplay_command(), fit_command(),        export_command(),
-          info_command(),   perft_command(),    bench_command(),      completion_command()};
 }
 
 Option json_option() { return {"--json", "", "Print one JSON object", Option::Kind::kFlag}; }
@@ -40,13 +31,19 @@ std::vector<Option> with_game_options(const std::vector<Option>& options) {
   return all;
 }
 
-std::shared_ptr<const Game> chosen_game(const Arguments& arguments, protocols::Roster& roster,
-                                        const std::vector<players::Spec>& players) {
+Variant named_variant(const Arguments& arguments) {
   Variant variant{io::lower_case(arguments.text("--game")), arguments.number("--size", 0, 1, 99),
                   arguments.text("--rule")};
+  if (!variant.game.empty())
+    at_place("--game", [&] { io::parse_choice(variant.game, game_names()); });
+  return variant;
+}
+
+std::shared_ptr<const Game> chosen_game(const Arguments& arguments, protocols::Roster& roster,
+                                        const std::vector<players::Spec>& players) {
+  Variant variant = named_variant(arguments);
   for (const players::Spec& player : players) roster.complete(variant, player);
   if (variant.game.empty()) throw Error("--game is needed: {}", fmt::join(game_names(), " or "));
-  at_place("--game", [&] { io::parse_choice(variant.game, game_names()); });
   return make_game(variant);
 }
 
@@ -57,11 +54,12 @@ Seat chosen_player(const Arguments& arguments) {
   return {game, roster.load(game, specs.front())};
 }
 
-void with_threads(const Arguments& arguments, int fallback, const std::function<void()>& work) {
-  int threads = arguments.number("--threads", fallback, 0, 4096);
-  if (threads == 0) threads = tbb::this_task_arena::max_concurrency();
-  const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
-  tbb::task_arena(threads).execute(work);
+void require_analyst(const players::Entrant& player) {
+  players::for_player(player.spec, [&] {
+    if (!player.searches) throw Error("gives no scores; name a network or baseline");
+    if (!player.spec.book.empty())
+      throw Error("this command searches every position; leave book out");
+  });
 }
 
 void print_json(const nlohmann::ordered_json& json) {

@@ -16,7 +16,13 @@ class Coordinator;
 
 namespace flipstone::cli {
 
-enum ExitCode : uint8_t { kDone = 0, kTestFailed = 1, kFault = 2, kTestUndecided = 3 };
+enum ExitCode : uint8_t {
+  kDone = 0,
+  kTestFailed = 1,
+  kFault = 2,
+  kTestUndecided = 3,
+  kInterrupted = 130
+};
 
 /// An argument of a command. A name without dashes is positional.
 struct Option {
@@ -72,6 +78,7 @@ struct Command {
 Command analyze_command();
 Command arena_command();
 Command bench_command();
+Command book_command();
 Command completion_command();
 Command engine_command();
 Command export_command();
@@ -80,20 +87,25 @@ Command info_command();
 Command perft_command();
 Command play_command();
 Command report_command();
+Command review_command();
 Command selfplay_command();
 Command serve_command();
 Command solve_command();
 Command tournament_command();
 Command train_command();
+Command tune_command();
 
 /// In the order of the help.
 std::vector<Command> all_commands();
+ExitCode run_command(const Command& command, Arguments arguments);
 
 Option json_option();
 Option threads_option();
 /// `options`, after --game, --size and --rule.
 std::vector<Option> with_game_options(const std::vector<Option>& options);
 
+/// What those flags say, which may be nothing.
+Variant named_variant(const Arguments& arguments);
 /// The game that those flags name. The first network among `players` fills in what they leave out.
 std::shared_ptr<const Game> chosen_game(const Arguments& arguments, protocols::Roster& roster,
                                         const std::vector<players::Spec>& players);
@@ -105,7 +117,12 @@ struct Seat {
 /// The player of --player, and its game.
 Seat chosen_player(const Arguments& arguments);
 
-/// Runs `work` on the threads that --threads asks for, else on `fallback`; 0 is every core.
+/// Throws unless the player can score positions by its own search alone.
+void require_analyst(const players::Entrant& player);
+
+/// What --threads asks for, else `fallback`; 0 is every core.
+int thread_count(const Arguments& arguments, int fallback);
+/// Runs `work` on those threads.
 void with_threads(const Arguments& arguments, int fallback, const std::function<void()>& work);
 
 void print_json(const nlohmann::ordered_json& json);

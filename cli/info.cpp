@@ -44,7 +44,33 @@ void print_fields(const Json& json, int indent) {
   }
 }
 
+void print_parameters(const Arguments& arguments) {
+  protocols::Roster roster;
+  std::vector<players::Spec> model;
+  if (arguments.has("MODEL")) model.push_back({arguments.text("MODEL")});
+  Json json;
+  std::vector<std::vector<std::string>> rows = {{"Name", "Default", "Low", "High", "Meaning"}};
+  const auto game = chosen_game(arguments, roster, model);
+  for (const auto& [name, usual, low, high, help] : game->defaults().parameters) {
+    json["params"].push_back(
+        {{"name", name}, {"default", usual}, {"low", low}, {"high", high}, {"help", help}});
+    rows.push_back({name, std::to_string(usual), std::to_string(low), std::to_string(high), help});
+  }
+  if (arguments.has("--json")) {
+    print_json(json);
+  } else {
+    fmt::print("{}", io::table(rows));
+  }
+}
+
 ExitCode run_info(const Arguments& arguments) {
+  if (arguments.has("--params")) {
+    if (arguments.has("--keys")) throw Error("--keys stands alone");
+    print_parameters(arguments);
+    return kDone;
+  }
+  if (arguments.has("--game") || arguments.has("--size") || arguments.has("--rule"))
+    throw Error("--game, --size and --rule need --params");
   if (arguments.has("--keys")) {
     if (arguments.has("--json") || arguments.has("MODEL")) throw Error("--keys stands alone");
     fmt::print("{}\n{}", config::job_reference(), config::suite_reference());
@@ -64,13 +90,13 @@ ExitCode run_info(const Arguments& arguments) {
 }  // namespace
 
 Command info_command() {
-  return {"info",
-          "Show what a model file or this build holds",
-          "models/reversi.safetensors",
-          {{"MODEL", "PATH", "A model file or a run folder"},
-           {"--keys", "", "List the keys of a job and of a suite, as Markdown tables",
-            Option::Kind::kFlag},
-           json_option()},
+  return {"info", "Show what a model file or this build holds", "models/reversi.safetensors",
+          with_game_options(
+              {{"MODEL", "PATH", "A model file or a run folder"},
+               {"--keys", "", "List the keys of a job and of a suite, as Markdown tables",
+                Option::Kind::kFlag},
+               {"--params", "", "List the parameters of a game's search", Option::Kind::kFlag},
+               json_option()}),
           run_info};
 }
 

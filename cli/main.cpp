@@ -5,23 +5,12 @@
 #include <cstdlib>
 
 #include "cli/command.h"
-#include "cluster/helper.h"
-#include "cluster/tasks.h"
+#include "cli/interruption.h"
 #include "engine/core/instruction_sets.h"
-#include "io/lock.h"
 #include "io/warnings.h"
 
 namespace flipstone::cli {
 namespace {
-
-/// Every file appears by a rename and every generation by its state file, so all finished work is
-/// saved at any moment, and the quickest stop is also a safe one.
-void stop(int signal) {
-  constexpr std::string_view kMessage = "\nflipstone: stopped\n";
-  [[maybe_unused]] const auto written = ::write(STDERR_FILENO, kMessage.data(), kMessage.size());
-  io::Lock::remove_files();
-  ::_exit(128 + signal);
-}
 
 void add_command(CLI::App& app, const Command& command) {
   CLI::App* parser = app.add_subcommand(command.name, command.summary);
@@ -40,25 +29,11 @@ void add_command(CLI::App& app, const Command& command) {
   }
 }
 
-/// Rank 0 runs the command, and the other ranks play for it.
-ExitCode run_command(const Command& command, Arguments arguments) {
-  const std::unique_ptr<cluster::Link> link = command.uses_ranks ? cluster::connect() : nullptr;
-  if (link && link->rank() > 0) {
-    with_threads(arguments, 0, [&] { cluster::help(*link, cluster::make_worker); });
-    return kDone;
-  }
-  const auto ranks = link ? std::make_unique<cluster::Coordinator>(*link) : nullptr;
-  arguments.ranks = ranks.get();
-  const ExitCode code = command.run(arguments);
-  if (std::fflush(stdout) != 0) throw Error("cannot write the result to stdout");
-  return code;
-}
-
 int run(int argc, char** argv) {
   const std::vector<Command> commands = all_commands();
   CLI::App app("Self-play training and evaluation for board games", "flipstone");
   app.set_version_flag("--version", "flipstone " FLIPSTONE_VERSION);
-  app.footer("Example:\n  flipstone train configs/reversi.yaml");
+  app.footer("Example:\n  flipstone " + commands.front().name + " " + commands.front().example);
   app.require_subcommand(0, 1);
   std::vector<std::string> names;
   for (const Command& command : commands) {
@@ -81,9 +56,11 @@ int run(int argc, char** argv) {
   for (const Command& command : commands) {
     const CLI::App* parser = app.get_subcommand(command.name);
     if (!parser->parsed()) continue;
-    return run_command(command, Arguments([&](const std::string& name) {
-                         return parser->get_option(name)->results();
-                       }));
+    const ExitCode code = run_command(command, Arguments([&](const std::string& name) {
+                                        return parser->get_option(name)->results();
+                                      }));
+    if (std::fflush(stdout) != 0) throw Error("cannot write the result to stdout");
+    return code;
   }
   fmt::print(stderr, "{}", app.help());
   return kFault;
@@ -93,8 +70,7 @@ int run(int argc, char** argv) {
 }  // namespace flipstone::cli
 
 int main(int argc, char** argv) {
-  (void)std::signal(SIGINT, flipstone::cli::stop);
-  (void)std::signal(SIGTERM, flipstone::cli::stop);
+  flipstone::cli::stop_on_signals();
   // A file past `ulimit -f` is then a failed write like any other.
   (void)std::signal(SIGXFSZ, SIG_IGN);
   flipstone::io::show_warnings_with([](const std::string& text) {

@@ -54,6 +54,17 @@ std::vector<Option> with_match_options(std::vector<Option> options) {
   return with_game_options(options);
 }
 
+std::vector<config::Setting> flag_settings(const Arguments& arguments,
+                                           const std::vector<std::string>& flags) {
+  std::vector<config::Setting> settings;
+  for (const std::string& flag : flags) {
+    std::string key = flag.substr(2);
+    std::ranges::replace(key, '-', '_');
+    if (arguments.has(flag)) settings.push_back({key, {arguments.text(flag)}, false, flag});
+  }
+  return settings;
+}
+
 OutputGate match_outputs(const Arguments& arguments, std::vector<Output> others) {
   others.push_back({"--games-out", arguments.text("--games-out"), records::GameWriter::endings()});
   others.push_back({arguments.has("--report") ? "--report" : "--out",

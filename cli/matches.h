@@ -8,11 +8,16 @@
 #include "arena/suite_summary.h"
 #include "cli/command.h"
 #include "cli/outputs.h"
+#include "config/settings.h"
 
 namespace flipstone::cli {
 
 /// `options`, and those that play_matches reads.
 std::vector<Option> with_match_options(std::vector<Option> options);
+
+/// The flags that are named, as settings of a suite.
+std::vector<config::Setting> flag_settings(const Arguments& arguments,
+                                           const std::vector<std::string>& flags);
 
 /// The gate for the outputs of those options, and for `others`.
 OutputGate match_outputs(const Arguments& arguments, std::vector<Output> others = {});

@@ -11,9 +11,9 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::array kKnownEndings = {
-    ".ggf", ".pgn", ".psq", ".wtb",  ".sgf",   ".obf",  ".games", ".safetensors", ".onnx",
-    ".pt",  ".pth", ".npz", ".json", ".jsonl", ".yaml", ".yml",   ".xml",         ".html",
-    ".htm", ".svg", ".png", ".pdf",  ".xlsx",  ".zip",  ".gz",    ".zst",         ".journal"};
+    ".ggf", ".pgn", ".psq",  ".wtb",   ".sgf",  ".obf", ".games",   ".safetensors", ".onnx", ".pt",
+    ".pth", ".npz", ".json", ".jsonl", ".yaml", ".yml", ".xml",     ".html",        ".htm",  ".svg",
+    ".png", ".pdf", ".xlsx", ".zip",   ".gz",   ".zst", ".journal", ".book"};
 
 fs::path resolved(const fs::path& path) {
   // A link to a file that does not exist yet still leads there.

@@ -3,22 +3,25 @@
 #include <cstdlib>
 #include <filesystem>
 #include <iostream>
+#include <random>
 
-#include "io/bundle.h"
-#include "players/entrant.h"
+#include "cli/brain_network.h"
 #include "protocols/gomocup_server.h"
 
 int main() {
   using namespace flipstone;
   try {
+    protocols::GomocupSetup setup{{"gomoku", 0, ""}, {}};
     const char* chosen = std::getenv("FLIPSTONE_PLAYER");
-    const auto beside =
-        std::filesystem::read_symlink("/proc/self/exe").parent_path() / "gomoku.safetensors";
-    const auto model =
-        std::filesystem::exists(beside) ? beside : io::bundled("models/gomoku.safetensors");
-    const players::Spec spec =
-        chosen != nullptr ? players::parse_spec(chosen) : players::Spec{model.string()};
-    protocols::serve_gomocup({"gomoku", 0, ""}, spec, std::cin, std::cout);
+    std::error_code unknown;
+    const auto beside = std::filesystem::read_symlink("/proc/self/exe", unknown).parent_path() /
+                        "gomoku.safetensors";
+    const bool is_beside = std::filesystem::exists(beside, unknown);
+    setup.spec = chosen != nullptr ? players::parse_spec(chosen)
+                                   : players::Spec{is_beside ? beside.string() : "gomoku"};
+    if (setup.spec.source == "gomoku") setup.roster.provide("gomoku", cli::brain_network());
+    setup.spec.salt = std::random_device()();
+    protocols::serve_gomocup(std::move(setup), std::cin, std::cout);
     return 0;
   } catch (const std::exception& error) {
     std::cerr << "pbrain-flipstone: " << error.what() << '\n';

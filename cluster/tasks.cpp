@@ -8,6 +8,7 @@
 
 #include "engine/games.h"
 #include "io/stopwatch.h"
+#include "players/concurrency.h"
 #include "protocols/roster.h"
 #include "records/game_file.h"
 
@@ -16,7 +17,7 @@ namespace {
 
 using Players = tbb::enumerable_thread_specific<std::unique_ptr<players::Player>>;
 
-enum class Task : uint8_t { kSelfplay, kMatch };
+enum class Task : uint8_t { kSelfplay, kMatch, kTrials };
 
 /// A round of a match grows until it takes this long, which makes the wait for its last pair small.
 constexpr double kRoundSeconds = 2;
@@ -97,16 +98,45 @@ void put_entrant(std::string& bytes, const players::Entrant& entrant) {
   io::put_block(bytes, entrant.model ? network::encode_model(*entrant.model) : "");
 }
 
-players::Entrant get_entrant(io::ByteReader& reader, const std::shared_ptr<const Game>& game) {
+players::Entrant get_entrant(io::ByteReader& reader, const std::shared_ptr<const Game>& game,
+                             protocols::Roster& roster) {
   const std::string_view text = reader.get_block();
   const std::string_view identity = reader.get_block();
   const std::string_view bytes = reader.get_block();
   const players::Spec spec = players::parse_spec(text);
-  protocols::Roster roster;
   if (!bytes.empty()) roster.provide(spec.source, network::decode_model(bytes));
   players::Entrant entrant = roster.load(game, spec);
   if (entrant.identity != identity) throw Error("{} is not the player that rank 0 loaded", text);
   return entrant;
+}
+
+Worker trial_worker(io::ByteReader& reader, const std::shared_ptr<const Game>& game, Random seed) {
+  // The roster prepares the network once for all the rivals.
+  struct Loader {
+    protocols::Roster roster;
+    std::mutex mutex;
+  };
+  const auto loader = std::make_shared<Loader>();
+  const players::Spec spec = get_entrant(reader, game, loader->roster).spec;
+  return [=](std::string_view request) {
+    io::ByteReader trial(request);
+    const auto index = trial.get<int64_t>();
+    const records::Opening opening = get_opening(trial);
+    std::array<std::unique_ptr<players::Player>, 2> rivals;
+    for (auto& rival : rivals) {
+      const players::Spec own = with_parameters(*game, spec, trial.get<search::Overrides>());
+      const std::scoped_lock lock(loader->mutex);
+      rival = loader->roster.load(game, own).make_player();
+    }
+    const arena::Pair pair = arena::play_pair(*game, opening, *rivals[0], *rivals[1],
+                                              seed.child(index), [] { return false; });
+    const auto sign = [](const records::PlayedGame& played) {
+      return std::clamp(played.record.margin, -1, 1);
+    };
+    std::string answer;
+    io::put(answer, sign(pair[0]) - sign(pair[1]));
+    return answer;
+  };
 }
 
 }  // namespace
@@ -167,13 +197,39 @@ arena::RemoteWorkers remote_workers(const arena::Match& match, Coordinator& rank
   return {round_size, play};
 }
 
+TrialPlayer trial_player(const Game& game, const players::Entrant& entrant, Random seed,
+                         Coordinator* ranks) {
+  std::string bytes = begin_task(Task::kTrials, game, seed);
+  put_entrant(bytes, entrant);
+  const auto task = std::make_shared<const std::string>(std::move(bytes));
+  return [ranks, task, worker = make_worker(*task),
+          threads = entrant.threads()](const std::vector<Trial>& trials) {
+    std::vector<std::string> requests;
+    for (const Trial& trial : trials)
+      io::put(requests.emplace_back(request_of(trial.deal)), trial.rivals);
+    std::vector<int> leads;
+    const auto take = [&](const std::string& answer) {
+      leads.push_back(io::ByteReader(answer).get<int>());
+    };
+    if (ranks != nullptr) {
+      std::ranges::for_each(ranks->finish(ranks->start({task, std::move(requests)}), worker), take);
+    } else {
+      players::search_in_order(
+          requests.size(), threads, [&](size_t i) { return worker(requests[i]); }, take);
+    }
+    return leads;
+  };
+}
+
 Worker make_worker(std::string_view task) {
   io::ByteReader reader(task);
   const auto kind = reader.get<Task>();
   const auto game = make_game({reader.get_text(), reader.get<int>(), reader.get_text()});
   const auto seed = std::bit_cast<Random>(reader.get<uint64_t>());
-  if (kind == Task::kMatch)
-    return match_worker({game, get_entrant(reader, game), get_entrant(reader, game), 0, seed});
+  if (kind == Task::kTrials) return trial_worker(reader, game, seed);
+  if (protocols::Roster roster; kind == Task::kMatch)
+    return match_worker(
+        {game, get_entrant(reader, game, roster), get_entrant(reader, game, roster), 0, seed});
   SelfplayOrder order{network::decode_model(reader.get_block()),
                       reader.get<search::Options>(),
                       reader.get<double>(),

@@ -45,7 +45,20 @@ class PendingGames {
 /// Has all ranks play the match's pairs. Its players must come from a protocols::Roster.
 arena::RemoteWorkers remote_workers(const arena::Match& match, Coordinator& ranks);
 
-/// For the other ranks: the worker for a task of either kind. It reads no file.
+/// A pair of games between two settings of one player's parameters.
+struct Trial {
+  arena::Deal deal;
+  std::array<search::Overrides, 2> rivals;
+};
+/// Gives, for each trial, the games that its first rival won less those that it lost.
+using TrialPlayer = std::function<std::vector<int>(const std::vector<Trial>&)>;
+
+/// Plays on the caller's TBB arena, and on the other ranks if there are any. `entrant` must come
+/// from a protocols::Roster.
+TrialPlayer trial_player(const Game& game, const players::Entrant& entrant, Random seed,
+                         Coordinator* ranks);
+
+/// For the other ranks: the worker for a task of any kind. It reads no file but a book.
 Worker make_worker(std::string_view task);
 
 }  // namespace flipstone::cluster

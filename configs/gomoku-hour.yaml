@@ -1,8 +1,11 @@
-# The lines network on 15x15 freestyle, from zero, within an hour on two cores.
+# The areas network on 15x15 freestyle, from zero, within an hour on two cores.
 # It makes models/gomoku.safetensors. To train for longer, raise `generations`.
 game: gomoku
 seed: 1
 generations: 400
+
+network:
+  architecture: areas
 
 selfplay:
   games: 1500
@@ -25,7 +28,7 @@ train:
   decay_generations: 15
   averaging: 0.1
   weight_decay: 0.03
-  policy_weight: 0.2
+  policy_weight: 0.1
 
 arena:
   search: full

@@ -4,6 +4,7 @@ set(architectures
   flat
   patterns
   corners
+  areas
 )
 
 # Of an architecture's folder, module*.cpp joins the trainer's plug-in and onnx.cpp the exporter, so

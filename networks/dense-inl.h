@@ -58,6 +58,12 @@ class DenseRunner {
         std::clamp<int64_t>(sum >> kShift, -search::kMaxLogit, search::kMaxLogit));
   }
 
+  /// After run(): the sums of a DenseLayers::branch(), with the bits of an activation and a weight.
+  const int64_t* run_branch(const DenseLayers::Layer& layer) {
+    multiply(layer, activations_.data(), sums_.data());
+    return sums_.data();
+  }
+
  private:
 #if !FLIPSTONE_SCALAR
   using Wide = hn::CappedTag<int64_t, DenseLayers::kBlock>;

@@ -70,4 +70,10 @@ DenseLayers::DenseLayers(const Model& model, std::vector<double> input_scales) {
   output = quantise(model, "output", 1, 1, input_scales);
 }
 
+DenseLayers::Layer DenseLayers::branch(const Model& model, const std::string& name,
+                                       int64_t outputs) const {
+  return quantise(model, name, outputs, kBlock,
+                  std::vector<double>(output.inputs, 1 << kActivationBits));
+}
+
 }  // namespace flipstone::network

@@ -43,6 +43,9 @@ struct DenseLayers {
   /// times input_scales[i].
   DenseLayers(const Model& model, std::vector<double> input_scales);
 
+  /// One more layer of that name, which reads the last hidden one.
+  Layer branch(const Model& model, const std::string& name, int64_t outputs) const;
+
   size_t tensor_count() const { return 2 * (hidden.size() + 1); }
 
   std::vector<Layer> hidden;

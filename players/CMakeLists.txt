@@ -1,3 +1,3 @@
 flipstone_library(players
-  SOURCES clock.cpp clocked_player.cpp entrant.cpp spec.cpp
+  SOURCES book_player.cpp clock.cpp clocked_player.cpp entrant.cpp spec.cpp swap2.cpp
   PUBLIC flipstone::networks flipstone::records)

@@ -23,6 +23,13 @@ int Clock::allotted_ms(const records::LiveGame& live) const {
   return static_cast<int>(std::clamp(900 * share, 1.0, 86'400'000.0));
 }
 
+search::Limits Clock::limits(const records::LiveGame& live) const {
+  const int ms = allotted_ms(live);
+  // Even a move in doubt leaves two thirds of what is on the clock.
+  return {.ms = ms,
+          .spare_ms = static_cast<int>(std::clamp(1000 * seconds / 3 - ms, 0.0, 2.0 * ms))};
+}
+
 void Clock::charge(double used) {
   seconds -= used;
   if (moves == 0 && seconds <= 0) {

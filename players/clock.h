@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/search/options.h"
 #include "records/game_record.h"
 
 namespace flipstone::players {
@@ -20,6 +21,8 @@ struct Clock {
 
   /// A move's share of it, with a reserve. It is at least 1.
   int allotted_ms(const records::LiveGame& live) const;
+  /// That share, and what a move in doubt may take besides.
+  search::Limits limits(const records::LiveGame& live) const;
   /// Counts a move that took this long.
   void charge(double used);
 };

@@ -38,7 +38,7 @@ class ClockedPlayer final : public Player {
 
  private:
   search::Limits with_share(const records::LiveGame& live, const search::Limits& imposed) const {
-    return imposed.and_also({.ms = clock_.allotted_ms(live)});
+    return imposed.and_also(clock_.limits(live));
   }
   std::unique_ptr<Player> player_;
   Clock full_;

@@ -85,8 +85,12 @@ Entrant search_entrant(const Game& game, const std::shared_ptr<const search::Eva
       .mode = spec.mode.value_or(is_network ? search::Mode::kFull : search::Mode::kPlain),
       .limits = spec.limits.any() ? spec.limits : usual,
       .exact = spec.exact,
-
-      .max_bytes = spec.max_bytes};
+      .max_bytes = std::min(spec.hash ? *spec.hash * io::kMebibyte : search::Options().max_bytes,
+                            spec.max_bytes.value_or(SIZE_MAX)),
+      .fills_memory = spec.hash.has_value(),
+      .threads = spec.threads.value_or(1),
+      .only_sign = spec.only_sign,
+      .parameters = parameter_values(game, spec)};
   const bool follows_clock = is_network && !spec.limits.any();
   Entrant entrant{spec.name, true, [=] {
                     return std::make_unique<SearchPlayer>(evaluator, options, follows_clock);
@@ -95,7 +99,9 @@ Entrant search_entrant(const Game& game, const std::shared_ptr<const search::Eva
   if (is_network) whole.mode = options.mode;
   if (!follows_clock || !spec.clock) whole.limits = options.limits;
   entrant.description = spec.source + keys_text(whole);
-  entrant.make_player();  // Bad options fail here rather than in the middle of a job.
+  // Bad options fail here rather than in the middle of a job.
+  entrant.is_tuned = entrant.make_player()->engine()->is_tuned();
+  if (!entrant.is_tuned && !spec.parameters.empty()) require_parameters(entrant);
   return entrant;
 }
 
@@ -113,6 +119,13 @@ const std::vector<std::string>& built_in_names() {
 
 }  // namespace
 
+void require_parameters(const Entrant& entrant) {
+  if (entrant.is_tuned) return;
+  throw Error(
+      "its search has no parameters; they steer search=full with a network, which must have a "
+      "policy head in gomoku, and go at least five plies deep with no blend in reversi");
+}
+
 bool is_built_in(const Spec& spec) {
   return std::ranges::count(built_in_names(), io::lower_case(spec.source)) > 0;
 }
@@ -123,7 +136,8 @@ Entrant built_in_entrant(const Game& game, const Spec& spec) {
     if (spec.blend > 0) throw Error("blend needs a reversi network");
     return search_entrant(game, game.baseline(), spec, false);
   }
-  if (Spec idle = spec; idle.clock.reset(), !keys_text(idle).empty())
+  if (Spec idle = spec;
+      idle.clock.reset(), idle.book.clear(), idle.variety.reset(), !keys_text(idle).empty())
     io::warn(fmt::format("player {}: {} does not search, so {} has no effect", io::quote(spec.text),
                          source, keys_text(idle).substr(1)));
   if (source == "random")

@@ -26,7 +26,14 @@ struct Entrant {
   Spec spec{};
   /// Null unless it is a network from a file.
   std::shared_ptr<const network::Model> model{};
+  /// As search::Worker::is_tuned().
+  bool is_tuned = false;
+
+  int threads() const { return spec.threads.value_or(1); }
 };
+
+/// Throws, with the reason, unless the game's parameters steer its search.
+void require_parameters(const Entrant& entrant);
 
 bool is_built_in(const Spec& spec);
 /// Throws if that player does not play `game`.

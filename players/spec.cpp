@@ -9,6 +9,8 @@
 namespace flipstone::players {
 namespace {
 
+constexpr std::string_view kParameterPrefix = "param.";
+
 using Setter = void (*)(Spec&, std::string_view);
 
 const std::map<std::string, Setter>& keys() {
@@ -41,6 +43,19 @@ const std::map<std::string, Setter>& keys() {
        }},
       {"timeout", [](Spec& spec,
                      std::string_view text) { spec.timeout = io::parse_number(text, 0.001, 1e6); }},
+      {"threads",
+       [](Spec& spec, std::string_view text) {
+         spec.threads = io::parse_number(text, 1, search::kMaxThreads);
+       }},
+      {"hash",
+       [](Spec& spec, std::string_view text) { spec.hash = io::parse_number(text, 1, kMaxHash); }},
+      {"book",
+       [](Spec& spec, std::string_view text) {
+         if (text.empty()) throw Error("expected the path of a book");
+         spec.book = text;
+       }},
+      {"variety",
+       [](Spec& spec, std::string_view text) { spec.variety = io::parse_number(text, 0.0, 2.0); }},
       {"name", [](Spec& spec, std::string_view text) { spec.name = text; }},
   };
   return setters;
@@ -70,6 +85,17 @@ std::optional<Setting> last_setting(std::string_view text) {
   return in_command ? std::nullopt : std::optional(setting);
 }
 
+/// The keys of our own engine mean nothing to another program's client, so they stay in a command
+/// that has arguments.
+bool belongs_to_command(const Setting& setting) {
+  const std::string_view first = setting.before.substr(0, setting.before.find_first_of(" \t"));
+  const size_t colon = first.find(':');
+  const bool is_command = first.size() < setting.before.size() && colon != std::string_view::npos &&
+                          first.find_first_of("/.,") > colon;
+  return is_command && (setting.key.starts_with(kParameterPrefix) || setting.key == "threads" ||
+                        setting.key == "hash" || setting.key == "book" || setting.key == "variety");
+}
+
 }  // namespace
 
 const std::vector<std::string>& mode_names() {
@@ -82,10 +108,16 @@ Spec parse_spec(std::string_view text) {
   Spec spec{.source = "", .name = std::string(text), .text = std::string(text)};
   for_player(spec, [&] {
     std::set<std::string> given;
-    for (auto setting = last_setting(text); setting && keys().contains(setting->key);
-         setting = last_setting(text)) {
+    for (auto setting = last_setting(text); setting; setting = last_setting(text)) {
+      const bool is_parameter = setting->key.starts_with(kParameterPrefix);
+      if (!is_parameter && !keys().contains(setting->key)) break;
+      if (belongs_to_command(*setting)) break;
       if (!given.insert(setting->key).second) throw Error("{} is given twice", setting->key);
-      at_place(setting->key, [&] { keys().at(setting->key)(spec, setting->value); });
+      if (is_parameter) {
+        spec.parameters[setting->key.substr(kParameterPrefix.size())] = setting->value;
+      } else {
+        at_place(setting->key, [&] { keys().at(setting->key)(spec, setting->value); });
+      }
       text = setting->before;
     }
     if (text.empty()) throw Error("names no player");
@@ -111,7 +143,50 @@ std::string keys_text(const Spec& spec) {
         spec.clock->increment > 0 ? fmt::format("{}+{}", spec.clock->seconds, spec.clock->increment)
                                   : fmt::format("{}", spec.clock->seconds));
   add("timeout", spec.timeout.has_value(), spec.timeout.value_or(0));
+  return text + engine_keys_text(spec);
+}
+
+std::string engine_keys_text(const Spec& spec) {
+  std::string text;
+  if (spec.threads) text += fmt::format(",threads={}", *spec.threads);
+  if (spec.hash) text += fmt::format(",hash={}", *spec.hash);
+  if (!spec.book.empty()) text += ",book=" + spec.book;
+  if (spec.variety) text += fmt::format(",variety={}", *spec.variety);
+  for (const auto& [name, value] : spec.parameters)
+    text += fmt::format(",{}{}={}", kParameterPrefix, name, value);
   return text;
+}
+
+search::Overrides parameter_values(const Game& game, const Spec& spec) {
+  search::Overrides values{};
+  for (const auto& [name, text] : spec.parameters) {
+    at_place(fmt::format("{}{}", kParameterPrefix, io::printable(name)),
+             [&, &key = name, &number = text] {
+               const size_t index = parameter_index(game, key);
+               const Parameter& parameter = game.defaults().parameters[index];
+               values[index] = io::parse_number(number, parameter.low, parameter.high);
+             });
+  }
+  return values;
+}
+
+size_t parameter_index(const Game& game, std::string_view name) {
+  std::vector<std::string> names;
+  for (const Parameter& parameter : game.defaults().parameters) names.emplace_back(parameter.name);
+  const auto found = std::ranges::find(names, io::lower_case(name));
+  if (found != names.end()) return found - names.begin();
+  throw Error("{} has no parameter {}; {}", game.variant().game, io::quote(name),
+              io::suggestion(name, names));
+}
+
+Spec with_parameters(const Game& game, Spec spec, const search::Overrides& values) {
+  spec.parameters.clear();
+  for (size_t i = 0; i < values.size(); ++i) {
+    if (const std::optional<int> value = values[i])
+      spec.parameters[game.defaults().parameters[i].name] = std::to_string(*value);
+  }
+  spec.name = spec.text = spec.source + keys_text(spec);
+  return spec;
 }
 
 Spec with_depth(Spec spec, int depth) {

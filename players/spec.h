@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -9,6 +10,8 @@
 #include "players/player.h"
 
 namespace flipstone::players {
+
+inline constexpr int kMaxHash = 1 << 20;
 
 /// The text `SOURCE[,key=value...]` that names a player.
 struct Spec {
@@ -22,8 +25,19 @@ struct Spec {
   std::optional<Clock> clock{};
   /// The seconds that another program may take over an answer.
   std::optional<double> timeout{};
-  /// Set by a protocol, not by the text.
-  size_t max_bytes = search::Options().max_bytes;
+  std::optional<int> threads{};
+  /// In MiB.
+  std::optional<int> hash{};
+  /// The path of an opening book, and how much value a move from it may give away.
+  std::string book{};
+  std::optional<double> variety{};
+  /// Each `param.NAME`. Only a game can tell whether they are right.
+  std::map<std::string, std::string> parameters{};
+  /// These are set by a protocol or a command, not by the text.
+  std::optional<size_t> max_bytes{};
+  bool only_sign = false;
+  /// Mixed into its choices from the book, so that they differ from one process to the next.
+  uint64_t salt = 0;
   /// As the user gave it, for messages.
   std::string text{};
 };
@@ -36,6 +50,17 @@ Spec parse_spec(std::string_view text);
 
 /// Its keys but the name, each after a comma, in a fixed order.
 std::string keys_text(const Spec& spec);
+
+/// Those of them that set up our own engine beyond its limits: threads, memory, book and
+/// parameters.
+std::string engine_keys_text(const Spec& spec);
+
+/// Both throw if the game has no such parameter, and the first if a value is out of its range.
+search::Overrides parameter_values(const Game& game, const Spec& spec);
+size_t parameter_index(const Game& game, std::string_view name);
+
+/// As if its text had set these parameters, and no others.
+Spec with_parameters(const Game& game, Spec spec, const search::Overrides& values);
 
 /// As if its text had ended in that depth.
 Spec with_depth(Spec spec, int depth);

@@ -185,6 +185,7 @@ players::Entrant external_entrant(const std::shared_ptr<const Game>& game,
   refuse(spec.limits.depth > 0 && !protocol.depth, "depth");
   refuse(spec.limits.nodes > 0 && !protocol.nodes, "nodes");
   refuse(spec.mode || spec.exact || spec.blend > 0, "search, exact or blend");
+  refuse(!engine_keys_text(spec).empty(), "threads, hash, book, variety or a parameter");
 
   const auto command = io::shell_words(spec.source.substr(spec.source.find(':') + 1));
   const std::string contents = stamp_of(command);

@@ -5,6 +5,7 @@
 #include <cmath>
 #include "io/text.h"
 #include "protocols/client.h"
+#include "protocols/gomocup.h"
 
 namespace flipstone::protocols {
 namespace {
@@ -30,7 +31,7 @@ class GomocupClient final : public Client {
                                        : kPromisedShare * terms.patience;
     const int64_t turn_ms =
         limits.any() || terms.clock ? whole_ms(seconds) : std::min(kUsualMs, whole_ms(seconds));
-    info("rule", game_.variant().rule == "standard" ? 1 : 0);
+    info("rule", gomocup_rule_number(game_.variant().rule));
     info("timeout_turn", limits.ms > 0 ? limits.ms : turn_ms);
     info("timeout_match", terms.clock ? whole_ms(terms.clock->seconds) : 0);
     if (limits.depth > 0) info("max_depth", limits.depth);
@@ -72,9 +73,7 @@ class GomocupClient final : public Client {
     connection_.send(fmt::format("INFO {} {}", key, value));
   }
 
-  std::string point(Move move) const {
-    return fmt::format("{},{}", move % game_.size(), move / game_.size());
-  }
+  std::string point(Move move) const { return gomocup_point(game_.size(), move); }
 
   Move parse_point(const std::string& line) const {
     const std::vector<std::string_view> numbers = io::words(line, " ,");

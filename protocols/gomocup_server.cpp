@@ -1,45 +1,51 @@
 #include "protocols/gomocup_server.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
-#include <map>
 
 #include "engine/core/notation.h"
 #include "engine/games.h"
 #include "io/stopwatch.h"
 #include "io/text.h"
+#include "players/swap2.h"
+#include "protocols/gomocup.h"
+#include "protocols/gomocup_settings.h"
 #include "protocols/inbox.h"
-#include "protocols/roster.h"
+#include "protocols/yixin.h"
 
 namespace flipstone::protocols {
 namespace {
 
-/// What the program, the network and its loading take before the table gets its share.
-constexpr int64_t kFixedBytes = int64_t{24} << 20;
-/// For the pipe and for a busy machine.
-constexpr double kSpareMs = 25;
-/// A move takes at most the time left over this.
-constexpr double kMovesToPlanFor = 12;
 constexpr Cell kOwn = 1;
 constexpr Cell kOther = -1;
 
+std::vector<Cell> swapped(std::vector<Cell> cells) {
+  for (Cell& cell : cells) cell = static_cast<Cell>(-cell);
+  return cells;
+}
+
+bool is_stop(std::string_view command) { return command == "yxstop" || command == "stop"; }
+
 class GomocupSession {
  public:
-  GomocupSession(Variant variant, players::Spec spec, Inbox& inbox)
-      : variant_(std::move(variant)), spec_(std::move(spec)), inbox_(inbox) {}
+  GomocupSession(GomocupSetup setup, Inbox& inbox, std::ostream& output)
+      : setup_(std::move(setup)), variant_(setup_.variant), inbox_(inbox), output_(output) {}
 
   /// The answer, if the command has one. A command that throws leaves the board as it was.
   std::optional<std::string> run(std::string_view command, std::string_view rest) {
     clock_ = {};
     if (command == "info") {
-      note(rest);
+      settings_.note(rest);
       return std::nullopt;
     }
     if (command == "about") return R"(name="flipstone", version=")" FLIPSTONE_VERSION "\"";
     if (command == "start" || command == "rectstart") return start(rest);
     if (command == "restart") return start(std::to_string(size()));
-    if (command == "begin") return answer(cells_);
+    if (command == "begin") return answer(cells_to_move());
     if (command == "turn") return answer(with_stone(cells_, rest, kOther));
-    if (command == "board") return answer(read_board());
+    if (command == "board") return answer(read_stones(true));
+    if (command == "swap2board") return swap2(read_stones(false));
     if (command == "play") {
       cells_ = with_stone(cells_, rest, kOwn);
       return point_text(parse_point(rest));
@@ -48,28 +54,35 @@ class GomocupSession {
       if (std::exchange(cells_[parse_point(rest)], 0) == 0) throw Error("that cell is empty");
       return "OK";
     }
-    return "UNKNOWN command " + io::quote(command);
+    return run_yixin(command, rest);
   }
 
  private:
+  std::optional<std::string> run_yixin(std::string_view command, std::string_view rest) {
+    if (command == "yxnbest")
+      return answer(cells_to_move(), io::parse_number(rest, 1, kMaxBoardCells));
+    if (command == "yxshowforbid") {
+      const records::LiveGame live = position(cells_);
+      return yixin_forbidden(live.game(), live.board());
+    }
+    if (command == "yxshowinfo") {
+      settings_.note_yixin_board();
+      return fmt::format("MESSAGE INFO MAX_THREAD_NUM {}\nMESSAGE INFO MAX_HASH_SIZE 30",
+                         search::kMaxThreads);
+    }
+    if (command == "yxboard") {
+      cells_ = read_stones(true);
+    } else if (command == "yxhashclear") {
+      if (player_) player_->new_game(Random(games_));
+    } else if (!is_stop(command)) {
+      return "UNKNOWN command " + io::quote(command);
+    }
+    return std::nullopt;
+  }
+
   int size() const {
     if (cells_.empty()) throw Error("START must come first");
     return variant_.size;
-  }
-
-  /// INFO has no answer, so a rule that cannot be played is refused at the next move.
-  void note(std::string_view text) {
-    const std::vector<std::string_view> words = io::words(text);
-    const auto value = words.size() == 2 ? io::to_number<int64_t>(words[1]) : std::nullopt;
-    if (!value) return;
-    for (const char* key : {"rule", "max_memory", "timeout_turn", "timeout_match", "time_left",
-                            "max_depth", "max_node"}) {
-      if (words[0] == key) info_[key] = *value;
-    }
-  }
-
-  int64_t info(const std::string& key, int64_t fallback) const {
-    return info_.contains(key) ? info_.at(key) : fallback;
   }
 
   std::string start(std::string_view text) {
@@ -78,31 +91,46 @@ class GomocupSession {
       throw Error("expected the side of a square board");
     cells_.clear();
     variant_.size = io::parse_number(sides.front(), 1, 1000);
-    prepare_player();
     // The rule may come after START, when the clock is already running.
-    for (const char* rule : {"freestyle", "standard"})
-      roster_.load(make_game({variant_.game, variant_.size, rule}), spec_);
+    for (const char* rule : {"freestyle", "standard", "renju"})
+      setup_.roster.load(make_game({variant_.game, variant_.size, rule}), setup_.spec);
+    prepare_player();
     player_->new_game(Random(games_++));
     cells_.resize(game_->cell_count());
-    info_.erase("time_left");
+    may_be_swapped_ = false;
+    inbox_.end_pondering();
+    settings_.restart_clock();
     return "OK";
   }
 
-  /// Loads the player again if the size, the rule or the memory has changed.
+  /// Loads the player again if the size, the rule, the threads or the memory have changed.
   void prepare_player() {
-    if (info_.contains("rule")) variant_.rule = (info_["rule"] & 1) != 0 ? "standard" : "freestyle";
-    players::Spec spec = spec_;
-    if (const int64_t memory = info("max_memory", 0); memory > 0) {
-      spec.max_bytes =
-          std::min<size_t>(spec.max_bytes, std::max<int64_t>(0, memory - kFixedBytes) / 2);
-    }
+    const players::Spec spec = settings_.applied_to(setup_.spec);
     const auto game = make_game(variant_);
-    if (player_ && game->variant() == game_->variant() && spec.max_bytes == table_bytes_) return;
+    std::string loaded = fmt::format("{}{} {}", game->variant().describe(), engine_keys_text(spec),
+                                     spec.max_bytes.value_or(SIZE_MAX));
+    if (player_ && loaded == loaded_) return;
+    inbox_.end_pondering();
     player_.reset();
-    player_ = roster_.load(game, spec).make_player();
+    player_ = setup_.roster.load(game, spec).make_player();
+    player_->new_game(Random(games_));
     game_ = game;
-    table_bytes_ = spec.max_bytes;
+    loaded_ = std::move(loaded);
   }
+
+  /// With this engine to move.
+  records::LiveGame position(const std::vector<Cell>& cells) {
+    size();
+    variant_.rule = settings_.rule(setup_.variant.rule);
+    prepare_player();
+    const Game& game = *game_;
+    const bool even = std::ranges::count(cells, kOwn) == std::ranges::count(cells, kOther);
+    return records::LiveGame(
+        game, {board_text(game, *game.set_up(cells, even ? Color::kBlack : Color::kWhite))});
+  }
+
+  /// After this engine has placed swap2's stones as black, the other side may have taken black.
+  std::vector<Cell> cells_to_move() const { return may_be_swapped_ ? swapped(cells_) : cells_; }
 
   Move parse_point(std::string_view text) const {
     const int side = size();
@@ -114,9 +142,7 @@ class GomocupSession {
     });
   }
 
-  std::string point_text(Move move) const {
-    return fmt::format("{},{}", move % size(), move / size());
-  }
+  std::string point_text(Move move) const { return gomocup_point(size(), move); }
 
   std::vector<Cell> with_stone(std::vector<Cell> cells, std::string_view point, Cell stone) const {
     const Move move = parse_point(point);
@@ -124,73 +150,100 @@ class GomocupSession {
     return cells;
   }
 
-  /// Reads up to DONE even past a bad line, so that the command gets one answer.
-  std::vector<Cell> read_board() {
+  /// Reads up to DONE even past a bad line, so that the command gets one answer. Without
+  /// `has_sides` the stones alternate, and the first is the other side's.
+  std::vector<Cell> read_stones(bool has_sides) {
     std::vector<Cell> cells(cells_.size());
     std::optional<Error> problem;
+    Cell stone = kOwn;
     for (auto line = inbox_.next(); line && *line != "done"; line = inbox_.next()) {
       const std::string_view text = *line;
       if (text.empty() || problem) continue;
       try {
-        const size_t comma = text.rfind(',');
-        const Cell stone =
-            io::parse_choice(io::trim(text.substr(comma + 1)), {"1", "2"}) == 0 ? kOwn : kOther;
+        const bool has_side = has_sides || std::ranges::count(text, ',') > 1;
+        const size_t comma = has_side ? text.rfind(',') : text.size();
+        const bool is_own =
+            has_sides ? io::parse_choice(io::trim(text.substr(comma + 1)), {"1", "2"}) == 0
+                      : stone == kOther;
+        stone = is_own ? kOwn : kOther;
         cells = with_stone(cells, text.substr(0, comma), stone);
       } catch (const Error& error) {
         problem = error;
       }
     }
     if (problem) throw Error("BOARD: {}", problem->what());
+    may_be_swapped_ = false;
     return cells;
   }
 
-  search::Limits limits() const {
-    search::Limits limits{
-        static_cast<int>(std::clamp<int64_t>(info("max_depth", 0), 0, search::kMaxDepth)),
-        static_cast<uint64_t>(std::max<int64_t>(0, info("max_node", 0)))};
-    // A match time of 0 is no limit, while a turn time of 0 is "at once".
-    constexpr int64_t kUnlimited = 86'400'000;
-    auto ms = static_cast<double>(info("timeout_turn", kUnlimited));
-    if (info("timeout_match", -1) != 0 &&
-        (info_.contains("timeout_match") || info_.contains("time_left"))) {
-      ms = std::min(
-          ms, static_cast<double>(info("time_left", info("timeout_match", 0))) / kMovesToPlanFor);
+  /// Searches for a move and plays it. With `lines` it shows that many, until it is stopped if it
+  /// has no limit.
+  std::string answer(std::vector<Cell> cells, size_t lines = 0) {
+    const records::LiveGame live = position(cells);
+    if (live.board().over()) throw Error("the game is over");
+    const search::Limits limits = settings_.limits(clock_.seconds());
+    const int64_t detail = settings_.get("show_detail", 0);
+    search::Engine* engine = player_->engine();
+    const auto show = [&](const search::Result& result) {
+      output_ << yixin_analysis(*game_, result, clock_.seconds(), detail) << std::flush;
+    };
+    Move move = kNoMove;
+    if (engine != nullptr && (lines > 0 || (detail > 0 && setup_.spec.book.empty()))) {
+      const bool is_endless = lines > 0 && !limits.any() && !setup_.spec.limits.any();
+      inbox_.during(engine, [&] {
+        if (is_endless)
+          engine->stop_when([this] {
+            return inbox_.wants_stop() ||
+                   (inbox_.has_ended() && clock_.seconds() > Inbox::kBriefSearch);
+          });
+        move = engine
+                   ->analyze(live.board(), is_endless ? limits : player_->limits(live, limits),
+                             show, {std::max<size_t>(lines, 1)})
+                   .best;
+      });
+    } else {
+      move = inbox_.choose(*player_, live, limits).move;
     }
-    if (ms < kUnlimited)
-      limits.ms = static_cast<int>(std::max(1.0, 0.9 * ms - kSpareMs - 1000 * clock_.seconds()));
-    return limits;
-  }
-
-  std::string answer(std::vector<Cell> cells) {
-    size();
-    if (const int64_t rule = info("rule", 0); rule != 0 && rule != 1) {
-      throw Error("rule {} is not supported; flipstone plays 0 (freestyle) and 1 (exactly five)",
-                  rule);
-    }
-    prepare_player();
-    const bool even = std::ranges::count(cells, kOwn) == std::ranges::count(cells, kOther);
-    const auto board = game_->set_up(cells, even ? Color::kBlack : Color::kWhite);
-    if (board->over()) throw Error("the game is over");
-    const Move move =
-        inbox_.choose(*player_, records::LiveGame(*game_, {board_text(*game_, *board)}), limits())
-            .move;
+    if (lines == 0 && settings_.get("pondering", setup_.ponders ? 1 : 0) != 0)
+      inbox_.ponder_after(*player_, live, move, limits);
     cells[move] = kOwn;
     cells_ = std::move(cells);
-    // In case the manager sends no time_left.
-    info_["time_left"] =
-        info("time_left", info("timeout_match", 0)) - static_cast<int64_t>(1000 * clock_.seconds());
-    if (!info_.contains("timeout_match")) info_.erase("time_left");
+    may_be_swapped_ = false;
+    settings_.charge(clock_.seconds());
     return point_text(move);
   }
 
+  /// `cells` has black's stones as the other side's.
+  std::string swap2(std::vector<Cell> cells) {
+    const records::LiveGame live = position(cells);
+    const auto stones = static_cast<int>(std::ssize(cells) - std::ranges::count(cells, 0));
+    std::vector<Move> moves;
+    inbox_.during(player_->engine(), [&] {
+      moves = players::swap2_turn(*player_, live, stones, settings_.limits(clock_.seconds()),
+                                  Random(setup_.spec.salt).child(games_));
+    });
+    std::vector<std::string> points;
+    for (const Move move : moves) {
+      cells[move] = (stones + points.size()) % 2 == 0 ? kOther : kOwn;
+      points.push_back(point_text(move));
+    }
+    // Unless it has played on as white, it is black until it is asked to move.
+    cells_ = moves.size() == 1 ? std::move(cells) : swapped(std::move(cells));
+    may_be_swapped_ = moves.size() > 1;
+    settings_.charge(clock_.seconds());
+    return moves.empty() ? "SWAP" : fmt::format("{}", fmt::join(points, " "));
+  }
+
+  GomocupSetup setup_;
   Variant variant_;
-  players::Spec spec_;
   Inbox& inbox_;
-  Roster roster_;
-  std::map<std::string, int64_t> info_;
+  std::ostream& output_;
+  GomocupSettings settings_;
   std::shared_ptr<const Game> game_;
   std::unique_ptr<players::Player> player_;
-  size_t table_bytes_ = 0;
+  /// Tells one way of loading the player from another.
+  std::string loaded_;
+  bool may_be_swapped_ = false;
   /// As this engine sees them. Empty before START.
   std::vector<Cell> cells_;
   uint64_t games_ = 0;
@@ -200,14 +253,14 @@ class GomocupSession {
 
 }  // namespace
 
-void serve_gomocup(const Variant& variant, const players::Spec& spec, std::istream& input,
-                   std::ostream& output) {
+void serve_gomocup(GomocupSetup setup, std::istream& input, std::ostream& output) {
   const auto kind_of = [](const std::string& line) {
-    return line.substr(0, line.find_first_of(" \t")) == "end" ? Inbox::Kind::kQuit
-                                                              : Inbox::Kind::kPlain;
+    const std::string command = line.substr(0, line.find_first_of(" \t"));
+    if (is_stop(command)) return Inbox::Kind::kInterrupt;
+    return command == "end" ? Inbox::Kind::kQuit : Inbox::Kind::kPlain;
   };
   Inbox inbox(input, kind_of, Inbox::kBriefSearch);
-  GomocupSession session(variant, spec, inbox);
+  GomocupSession session(std::move(setup), inbox, output);
   while (const std::optional<std::string> next = inbox.next()) {
     const std::string& line = *next;
     const std::string_view command = std::string_view(line).substr(0, line.find_first_of(" \t"));

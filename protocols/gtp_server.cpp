@@ -58,7 +58,7 @@ Inbox::Kind gtp_kind(const std::string& raw) {
 
 class GtpSession {
  public:
-  GtpSession(const Game& game, players::Player& player, const Inbox& inbox)
+  GtpSession(const Game& game, players::Player& player, Inbox& inbox)
       : game_(game), player_(player), inbox_(inbox), live_(game) {
     const auto constant = [](const char* text) { return [text](Arguments) { return text; }; };
     const auto method = [this](std::string (GtpSession::*member)(Arguments)) {
@@ -161,8 +161,8 @@ class GtpSession {
       const io::Stopwatch watch;
       move = inbox_
                  .choose(player_, live_,
-                         search::Limits{.ms = move_ms_}.and_also(
-                             {.ms = clock ? clock->allotted_ms(live_) : 0}))
+                         search::Limits{.ms = move_ms_}.and_also(clock ? clock->limits(live_)
+                                                                       : search::Limits()))
                  .move;
       if (clock) clock->charge(watch.seconds());
       live_.play({move});
@@ -227,7 +227,7 @@ class GtpSession {
 
   const Game& game_;
   players::Player& player_;
-  const Inbox& inbox_;
+  Inbox& inbox_;
   records::LiveGame live_;
   std::map<std::string, std::function<std::string(Arguments)>, std::less<>> commands_;
   /// The length of the game before each move that the controller knows of.
@@ -240,10 +240,11 @@ class GtpSession {
 
 }  // namespace
 
-void serve_gtp(const Game& game, players::Player& player, std::istream& input,
-               std::ostream& output) {
+void serve_gtp(const Game& game, players::Player& player, std::istream& input, std::ostream& output,
+               bool ponders) {
   // GTP answers every command in turn, so a script's searches run to their end.
   Inbox inbox(input, gtp_kind, INFINITY);
+  inbox.allow_pondering(ponders);
   GtpSession session(game, player, inbox);
   while (const std::optional<std::string> raw = inbox.next()) {
     const std::string line = preprocess(*raw);

@@ -1,11 +1,12 @@
 #pragma once
 
-#include <tbb/concurrent_queue.h>
-
 #include <atomic>
 #include <chrono>
+#include <condition_variable>
+#include <deque>
 #include <future>
 #include <istream>
+#include <mutex>
 #include <optional>
 #include <string>
 
@@ -32,20 +33,45 @@ class Inbox {
 
   /// The player's move, from a search that the inbox may stop.
   records::Ply choose(players::Player& player, const records::LiveGame& live,
-                      const search::Limits& limits) const;
+                      const search::Limits& limits);
   /// Runs any other search in that way.
   void during(search::Engine* engine, const std::function<void()>& search) const;
+  /// Has the player search the position after its move while next() waits for the reply.
+  void ponder_after(players::Player& player, const records::LiveGame& live, Move move,
+                    const search::Limits& limits);
+  /// Whether choose() does that.
+  void allow_pondering(bool allowed) { ponders_ = allowed; }
+  /// Must come before that engine is destroyed.
+  void end_pondering() { pondered_.reset(); }
+  /// Whether no more input can come, so that nothing could stop a search without limits.
+  bool has_ended() const { return has_ended_; }
   /// Whether the running command should end.
   bool wants_stop() const;
 
  private:
   using Time = std::chrono::steady_clock::time_point;
 
+  struct Pondered {
+    search::Engine* engine;
+    std::unique_ptr<Board> board;
+    search::Limits limits;
+    /// A command may be a mere echo or a ping, so the first few only interrupt it.
+    int commands_left = 3;
+  };
+
   void read(std::istream& input);
+  void push(std::optional<std::string> line);
+  bool is_empty() const;
+  void ponder();
 
   Kind (*kind_of_)(const std::string&);
   std::chrono::duration<double> script_time_;
-  tbb::concurrent_bounded_queue<std::optional<std::string>> lines_;
+  mutable std::mutex mutex_;
+  std::condition_variable changed_;
+  std::deque<std::optional<std::string>> lines_;
+  bool ponders_ = false;
+  std::optional<Pondered> pondered_;
+  std::atomic<bool> has_ended_ = false;
   std::atomic<int> interrupts_ = 0;
   std::atomic<Time> quit_at_ = Time::max();
   Time started_at_;

@@ -17,7 +17,7 @@ std::string_view take_word(std::string_view& text) {
 
 class NboardSession {
  public:
-  NboardSession(const Game& game, players::Player& player, const Inbox& inbox, std::ostream& output)
+  NboardSession(const Game& game, players::Player& player, Inbox& inbox, std::ostream& output)
       : game_(game),
         player_(player),
         inbox_(inbox),
@@ -82,8 +82,7 @@ class NboardSession {
     search::Limits limits{.depth = depth_, .ms = move_ms_};
     if (const auto& clock = position().clocks[static_cast<size_t>(live.board().to_move())])
       limits = limits.and_also(
-          {.ms = players::Clock{clock->seconds, clock->increment, 0, clock->overtime}.allotted_ms(
-               live)});
+          players::Clock{clock->seconds, clock->increment, 0, clock->overtime}.limits(live));
     const io::Stopwatch watch;
     const records::Ply ply = inbox_.choose(player_, live, limits);
     say(fmt::format("nodestats {} {:.5f}",
@@ -104,19 +103,17 @@ class NboardSession {
 
     say("status thinking");
     const io::Stopwatch watch;
-    engine->analyze(live.board(), player_.limits(live, {.depth = depth_}),
-                    [&](const search::Result& result) {
-                      for (const search::ScoredMove& scored :
-                           std::span(result.moves).first(std::min(count, result.moves.size()))) {
-                        std::string line;
-                        for (const Move move :
-                             scored.move == result.best ? result.pv : std::vector{scored.move})
-                          line += records::ggf_move(game_, move);
-                        say(fmt::format("search {} {:.2f} 0 {}", line, discs_of(scored.score),
-                                        result.solved ? "100%" : std::to_string(result.depth)));
-                      }
-                      say(fmt::format("nodestats {} {:.5f}", engine->nodes(), watch.seconds()));
-                    });
+    const auto show = [&](const search::Result& result) {
+      for (const search::ScoredMove& scored :
+           std::span(result.moves).first(std::min(count, result.moves.size()))) {
+        std::string line;
+        for (const Move move : scored.line) line += records::ggf_move(game_, move);
+        say(fmt::format("search {} {:.2f} 0 {}", line, discs_of(scored.score),
+                        result.solved ? "100%" : std::to_string(result.depth)));
+      }
+      say(fmt::format("nodestats {} {:.5f}", engine->nodes(), watch.seconds()));
+    };
+    engine->analyze(live.board(), player_.limits(live, {.depth = depth_}), show, {count});
     say("status");
   }
 
@@ -143,7 +140,7 @@ class NboardSession {
 
   const Game& game_;
   players::Player& player_;
-  const Inbox& inbox_;
+  Inbox& inbox_;
   std::ostream& output_;
   std::optional<records::GgfGame> current_;
   int depth_ = 0;
@@ -160,8 +157,9 @@ Inbox::Kind nboard_kind(const std::string& line) {
 }  // namespace
 
 void serve_nboard(const Game& game, players::Player& player, std::istream& input,
-                  std::ostream& output) {
+                  std::ostream& output, bool ponders) {
   Inbox inbox(input, nboard_kind, Inbox::kBriefSearch);
+  inbox.allow_pondering(ponders);
   NboardSession session(game, player, inbox, output);
   while (const std::optional<std::string> line = inbox.next()) {
     try {

@@ -9,6 +9,6 @@ namespace flipstone::protocols {
 
 /// Plays as an NBoard engine until `quit` or the end of the input.
 void serve_nboard(const Game& game, players::Player& player, std::istream& input,
-                  std::ostream& output);
+                  std::ostream& output, bool ponders = false);
 
 }  // namespace flipstone::protocols

@@ -2,6 +2,7 @@
 
 #include "io/bytes.h"
 #include "networks/architecture.h"
+#include "players/book_player.h"
 #include "players/clocked_player.h"
 #include "protocols/external.h"
 
@@ -14,14 +15,22 @@ players::Entrant Roster::load(const std::shared_ptr<const Game>& game, const pla
   entrant.spec = spec;
   if (entrant.description.empty())
     entrant.description =
-        spec.source + (is_built_in(spec) ? players::keys_text({.source = "", .clock = spec.clock})
-                                         : keys_text(spec));
+        spec.source +
+        (is_built_in(spec)
+             ? players::keys_text(
+                   {.source = "", .clock = spec.clock, .book = spec.book, .variety = spec.variety})
+             : keys_text(spec));
   const players::Clock clock = spec.clock.value_or(players::Clock());
   entrant.identity = fmt::format(
       "{} {} {} {} {} {} {} {}+{} {} {}", spec.source,
       spec.mode ? players::mode_names()[static_cast<size_t>(*spec.mode)] : "-", spec.limits.depth,
       spec.limits.nodes, spec.limits.ms, spec.exact.value_or(-1), spec.blend, clock.seconds,
       clock.increment, spec.timeout.value_or(0), entrant.identity);
+  entrant.identity += engine_keys_text(spec);
+  for_player(spec, [&] {
+    if (spec.variety && spec.book.empty()) throw Error("variety needs a book");
+    if (!spec.book.empty()) entrant = with_book(game, entrant);
+  });
   if (spec.clock)
     entrant.make_player = [make = entrant.make_player, clock] { return with_clock(make(), clock); };
   return entrant;
@@ -29,10 +38,7 @@ players::Entrant Roster::load(const std::shared_ptr<const Game>& game, const pla
 
 void Roster::complete(Variant& variant, const players::Spec& spec) {
   if (is_built_in(spec) || is_external(spec)) return;
-  const Variant trained = for_player(spec, [&] { return network_of(spec).model->variant; });
-  if (!variant.game.empty() && variant.game != trained.game) return;
-  variant = {trained.game, variant.size > 0 ? variant.size : trained.size,
-             variant.rule.empty() ? trained.rule : variant.rule};
+  variant.complete(for_player(spec, [&] { return network_of(spec).model->variant; }));
 }
 
 void Roster::provide(const std::string& source, network::Model model) {

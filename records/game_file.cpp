@@ -12,7 +12,6 @@
 namespace flipstone::records {
 namespace {
 
-constexpr std::string_view kMagic = "FLIPGAME";
 constexpr uint32_t kVersion = 1;
 
 /// A ply's first two bytes: its move, raised to make a pass 0; its choice; its number of visits.
@@ -40,6 +39,17 @@ std::string decompress(std::string_view frame) {
   const size_t size = ZSTD_decompress(bytes.get(), claimed, frame.data(), frame.size());
   if (ZSTD_isError(size) != 0) throw Error("is damaged: {}", ZSTD_getErrorName(size));
   return {bytes.get(), size};
+}
+
+std::string body_of(std::string_view bytes) {
+  if (!is_game_file(bytes)) throw Error("is not a flipstone games file");
+  io::ByteReader header(bytes.substr(kGameFileMagic.size()));
+  io::check_version(header.get<uint32_t>(), kVersion);
+  return decompress(header.rest());
+}
+
+Variant get_variant(io::ByteReader& reader) {
+  return {reader.get_text(), reader.get<uint16_t>(), reader.get_text()};
 }
 
 }  // namespace
@@ -90,7 +100,7 @@ std::string encode_games(const Game& game, std::span<const GameRecord> games) {
   io::put_text(body, game.variant().rule);
   for (const GameRecord& record : games) put_game(body, record);
   if (body.size() > kMaxGameFileBytes) throw Error("the games take more than a file's 1 GiB");
-  std::string bytes(kMagic);
+  std::string bytes(kGameFileMagic);
   io::put(bytes, kVersion);
   return bytes + compress(body);
 }
@@ -107,15 +117,16 @@ size_t games_that_fit(std::span<const GameRecord> games) {
   return games.size();
 }
 
-bool is_game_file(std::string_view bytes) { return bytes.starts_with(kMagic); }
+Variant variant_of_games(std::string_view bytes) {
+  const std::string body = body_of(bytes);
+  io::ByteReader reader(body);
+  return get_variant(reader);
+}
 
 std::vector<GameRecord> decode_games(const Game& game, std::string_view bytes) {
-  if (!is_game_file(bytes)) throw Error("is not a flipstone games file");
-  io::ByteReader header(bytes.substr(kMagic.size()));
-  io::check_version(header.get<uint32_t>(), kVersion);
-  const std::string body = decompress(header.rest());
+  const std::string body = body_of(bytes);
   io::ByteReader reader(body);
-  const Variant variant{reader.get_text(), reader.get<uint16_t>(), reader.get_text()};
+  const Variant variant = get_variant(reader);
   if (variant != game.variant()) {
     throw Error("holds games of {}, not of {}", variant.describe(), game.variant().describe());
   }

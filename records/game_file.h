@@ -11,6 +11,7 @@
 
 namespace flipstone::records {
 
+inline constexpr std::string_view kGameFileMagic = "FLIPGAME";
 inline constexpr size_t kMaxGameFileBytes = size_t{1} << 30;
 
 /// One game as it stands in a games file, and the way back, which throws at an illegal move.
@@ -24,7 +25,10 @@ std::string encode_games(const Game& game, std::span<const GameRecord> games);
 size_t games_that_fit(std::span<const GameRecord> games);
 
 /// Whether the bytes start as that format does.
-bool is_game_file(std::string_view bytes);
+inline bool is_game_file(std::string_view bytes) { return bytes.starts_with(kGameFileMagic); }
+
+/// The variant that the bytes name. Throws if they are damaged.
+Variant variant_of_games(std::string_view bytes);
 
 /// Throws if the bytes are damaged, are of another variant, or hold an illegal move.
 std::vector<GameRecord> decode_games(const Game& game, std::string_view bytes);

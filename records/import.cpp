@@ -32,23 +32,6 @@ auto reader_of(std::string_view text) {
 
 }  // namespace
 
-void Imported::add(const std::string& place, const std::function<LiveGame()>& read) {
-  try {
-    const LiveGame live = read();
-    if (!live.board().over())
-      throw Error("it is unfinished after {} plies, and so has no outcome",
-                  live.record().plies.size());
-    games.push_back(live.record());
-  } catch (const Error& error) {
-    if (++skipped <= kMaxReasons) reasons.push_back(fmt::format("{}: {}", place, error.what()));
-  }
-}
-
-void expect_game(const Game& game, std::string_view name, int size) {
-  if (name == game.variant().game && size == game.size()) return;
-  throw Error("it is {0} on {1}x{1}, not {2}", name, size, game.variant().describe());
-}
-
 Imported import_games(const Game& game, const std::filesystem::path& path) {
   const std::string name = path.string();
   const std::string bytes = io::read_file(path, kMaxGameFileBytes);
@@ -58,6 +41,39 @@ Imported import_games(const Game& game, const std::filesystem::path& path) {
 
   const std::string text = at_place(name, [&] { return io::decode_text(bytes); });
   return reader_of(text)(game, text, name);
+}
+
+GameRecord import_game(const Game& game, const std::filesystem::path& path, size_t number) {
+  const Imported imported = import_games(game, path);
+  if (const size_t count = imported.games.size() + imported.skipped; number > count)
+    throw Error("{}: has no game {}, as it holds {}", path.string(), number, count);
+  const auto next =
+      std::ranges::lower_bound(imported.left_out, number - 1, {}, &Imported::LeftOut::index);
+  if (next == imported.left_out.end() || next->index != number - 1)
+    return imported.games[number - 1 - (next - imported.left_out.begin())];
+  if (!next->unfinished) throw Error("{}", next->reason);
+  return *next->unfinished;
+}
+
+std::optional<Variant> variant_in(const std::filesystem::path& path) {
+  const std::string bytes = io::read_file(path, kMaxGameFileBytes);
+  return at_place(path.string(), [&]() -> std::optional<Variant> {
+    if (is_game_file(bytes)) return variant_of_games(bytes);
+    if (io::lower_case(path.extension().string()) == ".wtb") return Variant{"reversi", 0, ""};
+    const std::string text = io::lower_case(io::decode_text(bytes));
+    const auto reader = reader_of(text);
+    const auto has = [&](const char* word) { return text.find(word) != std::string::npos; };
+    if (reader == read_move_lists) return std::nullopt;
+    if (reader != read_psq && !(reader == read_sgf && has("gm[4]")))
+      return Variant{"reversi", 0, ""};
+    // A size that is missing or bad is left to the reader, which knows its place.
+    const std::string_view label = reader == read_psq ? "piskvorky" : "sz[";
+    const size_t at = std::min(text.find(label), text.size() - label.size()) + label.size();
+    const auto words = io::words(std::string_view(text).substr(at, 8), " x]:");
+    return Variant{
+        "gomoku", words.empty() ? 0 : io::to_number<int>(words[0]).value_or(0),
+        has("ru[renju") || has(",renju") ? "renju" : (has(",standard") ? "standard" : "freestyle")};
+  });
 }
 
 Imported read_move_lists(const Game& game, std::string_view text, std::string_view name) {

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,6 +19,14 @@ struct Imported {
   size_t skipped = 0;
   /// For the first few of those, each with its place.
   std::vector<std::string> reasons;
+  /// For each game that was skipped: its place among all, from 0; why; and its moves, if its only
+  /// fault is that it is unfinished.
+  struct LeftOut {
+    size_t index;
+    std::string reason;
+    std::optional<GameRecord> unfinished;
+  };
+  std::vector<LeftOut> left_out{};
 
   /// Keeps the game that `read` gives, unless that throws or the game is unfinished.
   void add(const std::string& place, const std::function<LiveGame()>& read);
@@ -26,6 +35,11 @@ struct Imported {
 /// Reads our own records, move lists, GGF, WTHOR, Othello PGN, SGF or Piskvork's .psq. The contents
 /// tell which, except for WTHOR, which needs the ending .wtb. Throws if the file is unreadable.
 Imported import_games(const Game& game, const std::filesystem::path& path);
+
+/// The game at that place in the file, from 1, finished or not. Throws if it cannot be read.
+GameRecord import_game(const Game& game, const std::filesystem::path& path, size_t number);
+/// The game that a file's format or heading names. Nothing for a list of moves, which names none.
+std::optional<Variant> variant_in(const std::filesystem::path& path);
 
 /// The readers of the single formats. `name` is for messages.
 Imported read_move_lists(const Game& game, std::string_view text, std::string_view name);

@@ -1,10 +1,8 @@
 #include "records/openings.h"
-#include <tbb/task_arena.h>
 
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
-#include <limits>
 
 #include "engine/core/notation.h"
 #include "io/files.h"
@@ -39,17 +37,7 @@ Opening parse_opening(const Game& game, std::string_view line) {
 }  // namespace
 
 bool SeenOpenings::add(const Opening& opening) {
-  std::vector<Cell> cells(game_.cell_count());
-  LiveGame(game_, opening).board().write_cells(cells);
-  uint64_t least = std::numeric_limits<uint64_t>::max();
-  for (const Symmetry& symmetry : game_.symmetries()) {
-    uint64_t key = 0;
-    for (size_t cell = 0; cell < cells.size(); ++cell) {
-      if (cells[cell] != 0) key ^= Random(3 * symmetry[cell] + cells[cell]).next();
-    }
-    least = std::min(least, key);
-  }
-  return seen_.insert(least).second;
+  return seen_.insert(game_.canonical_form(LiveGame(game_, opening).board()).key).second;
 }
 
 std::vector<Opening> OpeningGenerator::take(size_t count) {

@@ -53,7 +53,8 @@ LiveGame sgf_game(const Game& game, const Properties& line) {
   expect_game(game, kind == "2" ? "reversi" : "gomoku", at_place("SZ", [&] {
                 return io::parse_number(value("sz", kind == "2" ? "8" : "15"), 1, 1000);
               }));
-  if (value("ru", "").starts_with("renju")) throw Error("its rule is renju");
+  if (value("ru", "").starts_with("renju") && game.variant().rule != "renju")
+    throw Error("its rule is renju");
 
   LiveGame live(game);
   for (const auto& property : line) {

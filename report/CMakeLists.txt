@@ -10,6 +10,6 @@ endforeach()
 file(CONFIGURE OUTPUT web_assets.inc CONTENT "@assets@" @ONLY)
 
 flipstone_library(report
-  SOURCES chart.cpp match_report.cpp page.cpp run_report.cpp
-  PUBLIC flipstone::arena)
+  SOURCES chart.cpp match_report.cpp page.cpp review_report.cpp run_report.cpp
+  PUBLIC flipstone::arena flipstone::study)
 target_include_directories(flipstone_report PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

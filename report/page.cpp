@@ -14,6 +14,27 @@ std::string result_text(int margin) {
                      std::abs(margin) > 1 ? fmt::format(" by {}", std::abs(margin)) : "");
 }
 
+nlohmann::json shown_game(const Game& game, const records::GameRecord& record,
+                          const std::string& title) {
+  nlohmann::json shown = {{"title", io::printable(title)},
+                          {"game", game.variant().game},
+                          {"size", game.size()},
+                          {"moves", nlohmann::json::array()}};
+  const auto board = records::first_board(game, record.board);
+  shown["boards"].push_back(board_text(game, *board));
+  for (const records::Ply& ply : record.plies) {
+    board->play(ply.move);
+    shown["moves"].push_back(move_name(game, ply.move));
+    shown["boards"].push_back(board_text(game, *board));
+  }
+  return shown;
+}
+
+std::string viewer_of(const nlohmann::json& games) {
+  return fmt::format("<div class=\"viewer\" data-games=\"{}\"></div>\n",
+                     io::escape_markup(games.dump()));
+}
+
 }  // namespace
 
 const std::map<std::string, std::string>& web_assets() {
@@ -60,25 +81,22 @@ std::string game_viewer(const Game& game, std::span<const records::GameRecord> g
   nlohmann::json all;
   for (const records::GameRecord& record : games) {
     const bool first_is_black = all.size() % 2 == 0;
-    nlohmann::json shown = {
-        {"title",
-         io::printable(fmt::format("{}. {} (black) against {}: {}", all.size() + 1,
-                                   first_is_black ? first : second, first_is_black ? second : first,
-                                   result_text(record.margin)))},
-        {"game", game.variant().game},
-        {"size", game.size()},
-        {"moves", nlohmann::json::array()}};
-    const auto board = records::first_board(game, record.board);
-    shown["boards"].push_back(board_text(game, *board));
-    for (const records::Ply& ply : record.plies) {
-      board->play(ply.move);
-      shown["moves"].push_back(move_name(game, ply.move));
-      shown["boards"].push_back(board_text(game, *board));
-    }
-    all.push_back(std::move(shown));
+    all.push_back(
+        shown_game(game, record,
+                   fmt::format("{}. {} (black) against {}: {}", all.size() + 1,
+                               first_is_black ? first : second, first_is_black ? second : first,
+                               result_text(record.margin))));
   }
-  return fmt::format("<div class=\"viewer\" data-games=\"{}\"></div>\n",
-                     io::escape_markup(all.dump()));
+  return viewer_of(all);
+}
+
+std::string remarked_game_viewer(const Game& game, const records::GameRecord& record,
+                                 std::span<const Remark> remarks) {
+  nlohmann::json shown = shown_game(game, record, "");
+  for (const auto& [text, advice] : remarks)
+    shown["remarks"].push_back(
+        {{"text", text}, {"advice", advice == kNoMove ? "" : move_name(game, advice)}});
+  return viewer_of(nlohmann::json::array({shown}));
 }
 
 }  // namespace flipstone::report

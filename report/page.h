@@ -25,4 +25,14 @@ std::string table(const std::vector<std::vector<std::string>>& rows);
 std::string game_viewer(const Game& game, std::span<const records::GameRecord> games,
                         const std::string& first, const std::string& second);
 
+struct Remark {
+  std::string text;
+  /// The cell to light up.
+  Move advice = kNoMove;
+};
+
+/// One game, with a remark on each ply. A link to #ply-N steps to that ply.
+std::string remarked_game_viewer(const Game& game, const records::GameRecord& record,
+                                 std::span<const Remark> remarks);
+
 }  // namespace flipstone::report

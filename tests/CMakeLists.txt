@@ -23,12 +23,16 @@ endfunction()
 flipstone_test(playing_tests "flipstone::arena;flipstone::selfplay;TBB::tbb"
   arena/match_test.cpp
   arena/sprt_test.cpp
+  arena/spsa_test.cpp
   arena/statistics_test.cpp
   engine/conformance_test.cpp
   engine/gomoku_test.cpp
   engine/mcts_test.cpp
+  engine/renju_test.cpp
   engine/reversi_test.cpp
   engine/search_test.cpp
+  engine/threads_test.cpp
+  engine/tuned_test.cpp
   io/io_test.cpp
   networks/model_test.cpp
   networks/pattern_test.cpp
@@ -38,6 +42,7 @@ flipstone_test(playing_tests "flipstone::arena;flipstone::selfplay;TBB::tbb"
   protocols/gomocup_test.cpp
   protocols/gtp_test.cpp
   protocols/nboard_test.cpp
+  records/book_test.cpp
   records/import_test.cpp
   records/records_test.cpp
   selfplay/selfplay_test.cpp)
@@ -60,6 +65,7 @@ flipstone_test(command_tests nlohmann_json::nlohmann_json
   cli/outputs_test.cpp
   cli/people_test.cpp
   cli/ranks_test.cpp
+  cli/study_test.cpp
   cli/typed_test.cpp
   cli/verdicts_test.cpp)
 add_library(full_disk MODULE mocks/full_disk.cpp)
@@ -70,7 +76,14 @@ target_compile_definitions(command_tests PRIVATE
   FLIPSTONE_MPIEXEC="$<$<BOOL:${MPI_CXX_FOUND}>:${MPIEXEC_EXECUTABLE}>")
 add_dependencies(command_tests programs full_disk)
 
-flipstone_test(thread_tests flipstone::arena arena/threads_test.cpp)
+# ThreadSanitizer cannot follow TBB, so here a search runs on the threads of the static build.
+flipstone_test(thread_tests "flipstone::arena;TBB::tbb"
+  arena/threads_test.cpp engine/threads_test.cpp ../engine/search/threads_standard.cpp)
+
+# Only the static build links these, but every build checks them.
+add_library(static_parts OBJECT
+  ../cli/player_commands.cpp ../engine/core/static_highway.cpp)
+target_link_libraries(static_parts PRIVATE flipstone::protocols flipstone_simd)
 
 # For .ci/integration, which also builds the example against an installation.
 add_executable(float_values integration/float_values.cpp)

@@ -5,6 +5,7 @@
  * @typedef {object} Shown
  * @property {string} board One of X, O and - for each cell from a1, then the side to move.
  * @property {string} [last] The move to mark.
+ * @property {string} [advice] The cell to light up.
  * @property {string[]} [legal]
  * @property {Record<string, number>} [values]
  */
@@ -85,7 +86,7 @@ class Board {
   }
 
   /** @param {Shown} shown */
-  show({ board, last, legal = [], values = {} }) {
+  show({ board, last, advice, legal = [], values = {} }) {
     const best = Math.max(...Object.values(values));
     const worst = Math.min(...Object.values(values));
     this.cells.forEach((cell, index) => {
@@ -94,7 +95,7 @@ class Board {
       const value = values[move];
       cell.className = stone ?? (legal.includes(move) ? "legal" : "");
       cell.classList.toggle("last", move === last);
-      cell.classList.toggle("best", value === best && best > worst);
+      cell.classList.toggle("best", move === advice || (value === best && best > worst));
       cell.textContent = value === undefined ? "" : String(Math.round(100 * value));
       cell.ariaLabel = `${move} ${cell.className} ${cell.textContent}`.trim();
     });

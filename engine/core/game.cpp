@@ -14,4 +14,10 @@ void Game::check_protocol(std::string_view protocol) const {
               io::quote(protocol));
 }
 
+CanonicalForm Game::canonical_form(const Board& board) const {
+  std::vector<Cell> cells(cell_count());
+  board.write_cells(cells);
+  return flipstone::canonical_form(symmetries_, cells);
+}
+
 }  // namespace flipstone

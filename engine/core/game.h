@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "engine/core/board.h"
+#include "engine/core/parameter.h"
 #include "engine/core/random.h"
 #include "engine/core/symmetry.h"
 #include "engine/core/variant.h"
@@ -36,6 +37,8 @@ struct GameDefaults {
   /// The strongest network in models/, without its ending.
   std::string model{};
   std::map<std::string, SimplePlayer> simple_players{};
+  /// Those of a network's full search.
+  std::span<const Parameter> parameters{};
 };
 
 /// All that self-play, training and the arena know of a game.
@@ -49,6 +52,11 @@ class Game {
   size_t cell_count() const { return symmetries_.front().size(); }
   /// The maps of the board onto itself that keep the rules, the identity first.
   const std::vector<Symmetry>& symmetries() const { return symmetries_; }
+
+  CanonicalForm canonical_form(const Board& board) const;
+  /// The empty cells that a rule keeps the side to move from, as Renju does.
+  virtual std::vector<Move> forbidden_moves(const Board& /*board*/) const { return {}; }
+  virtual bool has_forbidden_moves() const { return false; }
 
   /// Throws unless the protocol carries this game.
   void check_protocol(std::string_view protocol) const;

@@ -18,6 +18,8 @@ std::string why_illegal(const Game& game, const Board& board, Move move) {
   std::vector<Cell> cells(game.cell_count());
   board.write_cells(cells);
   if (cells[move] != 0) return "that cell is occupied";
+  if (game.has_forbidden_moves())
+    return fmt::format("{} forbids it to {}", game.variant().rule, name_of(board.to_move()));
   std::string reason = fmt::format("{} can play", name_of(board.to_move()));
   for (const Move legal : board.legal_moves()) reason += " " + move_name(game, legal);
   return reason;

@@ -1,5 +1,7 @@
 #include "engine/core/symmetry.h"
 
+#include "engine/core/random.h"
+
 namespace flipstone {
 
 std::vector<Symmetry> square_symmetries(int size) {
@@ -12,6 +14,18 @@ std::vector<Symmetry> square_symmetries(int size) {
     }
   }
   return symmetries;
+}
+
+CanonicalForm canonical_form(std::span<const Symmetry> symmetries, std::span<const Cell> cells) {
+  CanonicalForm least{UINT64_MAX, 0};
+  for (size_t kind = 0; kind < symmetries.size(); ++kind) {
+    uint64_t key = 0;
+    for (size_t cell = 0; cell < cells.size(); ++cell) {
+      if (cells[cell] != 0) key ^= Random(3 * symmetries[kind][cell] + cells[cell]).next();
+    }
+    if (key < least.key) least = {key, kind};
+  }
+  return least;
 }
 
 }  // namespace flipstone

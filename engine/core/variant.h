@@ -12,6 +12,12 @@ struct Variant {
 
   bool operator==(const Variant&) const = default;
 
+  /// Fills in what is left out, unless `other` is another game.
+  void complete(const Variant& other) {
+    if (!game.empty() && game != other.game) return;
+    *this = {other.game, size > 0 ? size : other.size, rule.empty() ? other.rule : rule};
+  }
+
   std::string describe() const {
     const std::string side = std::to_string(size);
     return game + " (" + side + "x" + side + ", " + rule + ")";

@@ -12,7 +12,7 @@
 #include <bit>
 #include <vector>
 
-#include "engine/gomoku/tactics-inl.h"
+#include "engine/gomoku/worker-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace flipstone::gomoku::HWY_NAMESPACE {

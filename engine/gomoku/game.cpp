@@ -4,6 +4,7 @@
 
 #include "engine/gomoku/baseline.h"
 #include "engine/gomoku/greedy.h"
+#include "engine/gomoku/parameters.h"
 #include "engine/gomoku/threats.h"
 #include "io/text.h"
 
@@ -35,14 +36,17 @@ SimplePlayer greedy_player(int size) {
   };
 }
 
+std::vector<std::string> rule_names() { return {"freestyle", "standard", "renju"}; }
+
 class Gomoku final : public Game {
  public:
   explicit Gomoku(Rules rules)
-      : Game({"gomoku", rules.size, rules.exactly_five ? "standard" : "freestyle"},
+      : Game({"gomoku", rules.size, rule_names()[rules.renju ? 2 : (rules.exactly_five ? 1 : 0)]},
              {.baseline_depth = 4,
               .protocols = {"gomocup"},
               .model = "gomoku",
-              .simple_players = {{"greedy", greedy_player(rules.size)}}},
+              .simple_players = {{"greedy", greedy_player(rules.size)}},
+              .parameters = kParameters},
              square_symmetries(rules.size)),
         rules_(rules) {}
 
@@ -52,6 +56,17 @@ class Gomoku final : public Game {
 
   std::unique_ptr<Board> set_up(std::span<const Cell> cells, Color to_move) const override {
     return std::make_unique<BoardOf<Position>>(Position(rules_, cells, to_move));
+  }
+
+  bool has_forbidden_moves() const override { return rules_.renju; }
+
+  std::vector<Move> forbidden_moves(const Board& board) const override {
+    std::vector<Move> cells;
+    for (int cell = 0; cell < rules_.cell_count() && board.margin() == 0; ++cell) {
+      if (position_of<Position>(board).is_forbidden(static_cast<Move>(cell)))
+        cells.push_back(static_cast<Move>(cell));
+    }
+    return cells;
   }
 
   /// A cell within two of a stone, or for the first stone any cell off the edge.
@@ -66,7 +81,10 @@ class Gomoku final : public Game {
       if (position.stone(cell) != 0) near.toggle(static_cast<Move>(cell));
     }
     std::array<Move, kMaxCells> cells{};
-    return cells[random.below(near.list(cells.data()))];
+    const auto end = std::remove_if(cells.begin(), cells.begin() + near.list(cells.data()),
+                                    [&](Move cell) { return position.is_forbidden(cell); });
+    return end == cells.begin() ? random.pick(board.legal_moves())
+                                : cells[random.below(end - cells.begin())];
   }
 
   std::vector<Move> try_balanced_opening(Random& random) const override {
@@ -100,9 +118,11 @@ std::shared_ptr<const Game> make_game(const Variant& variant) {
   if (rules.size < kMinSize || rules.size > kMaxSize) {
     throw Error("the size of a gomoku board is {} to {}, not {}", kMinSize, kMaxSize, rules.size);
   }
-  rules.exactly_five = !variant.rule.empty() && at_place("rule", [&] {
-    return io::parse_choice(variant.rule, {"freestyle", "standard"}) == 1;
+  const size_t rule = variant.rule.empty() ? 0 : at_place("rule", [&] {
+    return io::parse_choice(variant.rule, rule_names());
   });
+  rules.exactly_five = rule == 1;
+  rules.renju = rule == 2;
   return std::make_shared<Gomoku>(rules);
 }
 

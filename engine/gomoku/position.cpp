@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/gomoku/renju.h"
 #include "io/error.h"
 
 namespace flipstone::gomoku {
@@ -17,6 +18,7 @@ Position::Position(Rules rules, std::span<const Cell> cells, Color to_move)
     if (winner_ == -stones_[cell]) throw Error("both sides have five in a row");
     winner_ = stones_[cell];
   }
+  check_stuck();
 }
 
 std::vector<Move> Position::legal_moves() const {
@@ -28,7 +30,19 @@ std::vector<Move> Position::legal_moves() const {
 }
 
 bool Position::is_legal(Move move) const {
-  return winner_ == 0 && move >= 0 && move < rules_.cell_count() && stones_[move] == 0;
+  return winner_ == 0 && move >= 0 && move < rules_.cell_count() && stones_[move] == 0 &&
+         !is_forbidden(move);
+}
+
+bool Position::is_forbidden(Move move) const {
+  return rules_.renju && to_move_ == Color::kBlack && stones_[move] == 0 &&
+         gomoku::is_forbidden(rules_, stones_, move);
+}
+
+void Position::check_stuck() {
+  is_stuck_ = rules_.renju && winner_ == 0;
+  for (int cell = 0; cell < rules_.cell_count() && is_stuck_; ++cell)
+    is_stuck_ = !is_legal(static_cast<Move>(cell));
 }
 
 void Position::write_cells(std::span<Cell> cells) const {
@@ -41,6 +55,9 @@ void Position::write_legal(std::span<uint8_t> cells) const {
   const uint8_t open = winner_ == 0 ? 1 : 0;
   std::transform(stones_.begin(), stones_.begin() + rules_.cell_count(), cells.begin(),
                  [open](Cell stone) { return stone == 0 ? open : uint8_t{0}; });
+  for (int cell = 0; rules_.renju && cell < rules_.cell_count(); ++cell) {
+    if (is_forbidden(static_cast<Move>(cell))) cells[cell] = 0;
+  }
 }
 
 void Position::play(Move move) {
@@ -48,11 +65,12 @@ void Position::play(Move move) {
   ++stone_count_;
   if (is_in_five(move)) winner_ = own_stone();
   to_move_ = opposite(to_move_);
+  check_stuck();
 }
 
 uint64_t Position::perft(int depth) const {
   if (depth == 0 || over()) return 1;
-  if (depth == 1) return rules_.cell_count() - stone_count_;
+  if (depth == 1 && !rules_.renju) return rules_.cell_count() - stone_count_;
   uint64_t leaves = 0;
   for (const Move move : legal_moves()) {
     Position next = *this;
@@ -73,7 +91,9 @@ bool Position::is_in_five(int cell) const {
   };
   return std::ranges::any_of(kDirections, [&](Direction way) {
     const int length = 1 + run(way.dx, way.dy) + run(-way.dx, -way.dy);
-    return rules_.exactly_five ? length == 5 : length >= 5;
+    return rules_.needs_exactly_five(stones_[cell] > 0 ? Color::kBlack : Color::kWhite)
+               ? length == 5
+               : length >= 5;
   });
 }
 

@@ -12,7 +12,6 @@
 
 #include "engine/gomoku/fours.h"
 #include "engine/gomoku/tree-inl.h"
-#include "engine/search/alpha_beta-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace flipstone::gomoku::HWY_NAMESPACE {
@@ -21,6 +20,8 @@ namespace flipstone::gomoku::HWY_NAMESPACE {
 template <IncrementalEvaluator E>
 class TacticalTree : public Tree<E> {
   using Base = Tree<E>;
+
+ protected:
   using Base::board_;
   using Base::side_;
   using Base::win_in;
@@ -34,7 +35,9 @@ class TacticalTree : public Tree<E> {
     if (board_.count(side_, kMakesFive) > 0) return win_in(1);
     const int fives = board_.count(opposite(side_), kMakesFive);
     if (fives > 1) return -win_in(2);
-    return fives == 0 && board_.count(side_, kMakesOpenFour) > 0 ? win_in(3) : search::kUnknown;
+    if (fives == 0) return board_.can_open_four(side_) ? win_in(3) : search::kUnknown;
+    return this->rules_.renju && board_.is_forbidden(side_, forced_move()) ? -win_in(2)
+                                                                           : search::kUnknown;
   }
 
   Move forced_move() const {
@@ -43,15 +46,10 @@ class TacticalTree : public Tree<E> {
   }
 
   Base::Picker moves(Move hint, int /*depth*/, search::Budget& /*budget*/) {
-    return {*this, hint, is_threatened()};
+    return {*this, hint, must_defend()};
   }
 
-  int leaf(int beta, search::Budget& budget) {
-    const int score = this->evaluate();
-    if (score >= beta) return score;
-    const int plies = win_by_fours(board_, side_, budget);
-    return plies > 0 ? win_in(plies) : score;
-  }
+  int leaf(int beta, search::Budget& budget) { return try_fours(this->evaluate(), beta, budget); }
 
   /// Futility: a node far above the window is left at that, and one far below it only looks for
   /// fours.
@@ -63,32 +61,40 @@ class TacticalTree : public Tree<E> {
     return search::kUnknown;
   }
 
-  /// Moves that come late, or that the policy finds unlikely, get less depth or none.
-  int reduction(int rank, int policy_gap, int depth, int best) const {
-    // Until a move is found that does not lose, every one gets its chance.
-    if (best <= -kLeastWin) return 0;
-    const int doubt = policy_gap / search::kLogitUnit;
-    if (rank >= 3 + 2 * depth || doubt > depth + 1) return search::kSkip;
-    return std::max(doubt * 3 / 4, (rank > 2 ? 1 : 0) + (rank > 7 ? 1 : 0));
+  /// Moves that come late get less depth or none.
+  static search::Step step(const Base::Picker& /*moves*/, search::Turn turn) {
+    return reduced(turn);
   }
+
+  /// The root keeps as many moves as a node two plies deeper would.
+  static search::Step root_step(Move /*move*/, search::Turn turn) {
+    turn.depth += 2;
+    return reduced(turn);
+  }
+
+ protected:
+  /// A win by fours, if the position's `score` needs one and there is one.
+  int try_fours(int score, int beta, search::Budget& budget) {
+    const int plies = score < beta ? win_by_fours(board_, side_, budget) : 0;
+    return plies > 0 ? win_in(plies) : score;
+  }
+
+  bool is_threatened() const { return board_.can_open_four(opposite(side_)); }
+  /// Under Renju a stone elsewhere may also defend, by changing what is forbidden.
+  bool must_defend() const { return !this->rules_.renju && is_threatened(); }
 
  private:
   /// Per ply of depth.
   static constexpr int kMarginAbove = E::kUnit * 3 / 20;
   static constexpr int kMarginBelow = E::kUnit * 6 / 20;
 
-  bool is_threatened() const { return board_.count(opposite(side_), kMakesOpenFour) > 0; }
+  static search::Step reduced(search::Turn turn) {
+    // Until a move is found that does not lose, every one gets its chance.
+    if (turn.best <= -kLeastWin) return {};
+    if (turn.rank >= 3 + 2 * turn.depth) return {1, search::Step::kSkip};
+    return {1, (turn.rank > 2 ? 1 : 0) + (turn.rank > 7 ? 1 : 0)};
+  }
 };
-
-/// The search with an evaluator that is made from the rules and from `args`, which must outlive it.
-template <IncrementalEvaluator E>
-std::unique_ptr<search::Worker> make_worker(search::Shared& shared, Rules rules,
-                                            const auto&... args) {
-  using search::HWY_NAMESPACE::AlphaBeta;
-  if (shared.options.mode == search::Mode::kPlain)
-    return std::make_unique<AlphaBeta<Tree<E>>>(shared, rules, args...);
-  return std::make_unique<AlphaBeta<TacticalTree<E>>>(shared, rules, args...);
-}
 
 }  // namespace flipstone::gomoku::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

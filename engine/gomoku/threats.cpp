@@ -1,5 +1,7 @@
 #include "engine/gomoku/threats.h"
 
+#include "engine/gomoku/renju.h"
+
 namespace flipstone::gomoku {
 namespace {
 
@@ -96,9 +98,11 @@ const ThreatTables& ThreatTables::of(bool exactly_five) {
 }
 
 ThreatBoard::ThreatBoard(Rules rules)
-    : tables_(ThreatTables::of(rules.exactly_five)),
+    : rules_(rules),
+      tables_(ThreatTables::of(rules.needs_exactly_five(Color::kBlack))),
+      white_tables_(ThreatTables::of(rules.needs_exactly_five(Color::kWhite))),
       cell_count_(rules.cell_count()),
-      reach_(rules.exactly_five ? 5 : 4),
+      reach_(rules.needs_exactly_five(Color::kBlack) ? 5 : 4),
       lines_(rules.size),
       undos_(rules.cell_count()) {}
 
@@ -107,14 +111,17 @@ void ThreatBoard::clear() {
   codes_ = {};
   threats_ = {};
   counts_ = {};
-  stones_ = 0;
+  stones_ = {};
+  stone_count_ = 0;
 }
 
 void ThreatBoard::place(Move cell, Color color) {
   lines_.toggle(cell, color);
   const ThreatTables& tables = tables_;
   std::array<uint64_t, 2> counts = counts_;
-  Undo& undo = undos_[stones_++];
+  const std::array shapes = {tables.shapes.data(), white_tables_.shapes.data()};
+  stones_[cell] = color == Color::kBlack ? 1 : -1;
+  Undo& undo = undos_[stone_count_++];
   undo.counts = counts;
   Undo::Entry* saved = undo.entries.data();
   const auto save = [&](int at) {
@@ -143,7 +150,7 @@ void ThreatBoard::place(Move cell, Color color) {
       const auto second = tables.halves[1][after_centre(window)];
       for (size_t side = 0; side < 2; ++side) {
         const unsigned code = (codes_[other][side] & ~(7U << 3 * direction)) |
-                              unsigned{tables.shapes[first[side]][second[side]]} << 3 * direction;
+                              unsigned{shapes[side][first[side]][second[side]]} << 3 * direction;
         codes_[other][side] = static_cast<uint16_t>(code);
         set_threats(side, other, tables.threats[code]);
       }
@@ -155,13 +162,42 @@ void ThreatBoard::place(Move cell, Color color) {
 
 void ThreatBoard::remove(Move cell, Color color) {
   lines_.toggle(cell, color);
-  const Undo& undo = undos_[--stones_];
+  stones_[cell] = 0;
+  const Undo& undo = undos_[--stone_count_];
   counts_ = undo.counts;
   for (const Undo::Entry entry : std::span(undo.entries).first(undo.size)) {
     codes_[entry.cell] = entry.codes;
     threats_[0][entry.cell] = entry.threats[0];
     threats_[1][entry.cell] = entry.threats[1];
   }
+}
+
+bool ThreatBoard::is_forbidden_to_black(Move cell) const {
+  // The shapes rule out nearly every cell. They do not show an overline, which takes five stones.
+  int threats = 0;
+  for (size_t direction = 0; direction < 4; ++direction) {
+    const Shape made = shape(Color::kBlack, cell, direction);
+    const Lines::Place at = lines_.place(cell, direction);
+    const uint64_t window = lines_.word(at.line) >> 2 * at.before;
+    const bool is_crowded = std::popcount(window & ~(window >> 1) & 0x155555) >= 5;
+    threats += is_crowded || made == kOpenFour ? 2 : (made >= kOpenThree ? 1 : 0);
+  }
+  return threats > 1 && gomoku::is_forbidden(rules_, stones_, cell);
+}
+
+bool ThreatBoard::black_can_open_four() const {
+  Move cell = find(Color::kBlack, kMakesOpenFour);
+  while (cell != kNoMove && is_forbidden_to_black(cell))
+    cell = find(Color::kBlack, kMakesOpenFour, cell + 1);
+  return cell != kNoMove;
+}
+
+Move ThreatBoard::first_allowed(Color color) const {
+  for (int cell = 0; cell < cell_count_; ++cell) {
+    if (stones_[cell] == 0 && !is_forbidden(color, static_cast<Move>(cell)))
+      return static_cast<Move>(cell);
+  }
+  return kNoMove;
 }
 
 }  // namespace flipstone::gomoku

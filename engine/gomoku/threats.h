@@ -76,10 +76,26 @@ class ThreatBoard {
     return kNoMove;
   }
 
+  /// Whether the rule keeps that side from this empty cell.
+  bool is_forbidden(Color color, Move cell) const {
+    return rules_.renju && color == Color::kBlack && is_forbidden_to_black(cell);
+  }
+  /// Whether that side can make an open four or two fours, with a move that it may play.
+  bool can_open_four(Color color) const {
+    return count(color, kMakesOpenFour) > 0 &&
+           (!rules_.renju || color == Color::kWhite || black_can_open_four());
+  }
+  /// The first empty cell that the side may play, or kNoMove.
+  Move first_allowed(Color color) const;
+
+  const Rules& rules() const { return rules_; }
   const Lines& lines() const { return lines_; }
 
  private:
   static size_t index(Color color) { return static_cast<size_t>(color); }
+  bool is_forbidden_to_black(Move cell) const;
+  bool black_can_open_four() const;
+
   /// What a stone changed, to put it back.
   struct Undo {
     struct Entry {
@@ -92,7 +108,10 @@ class ThreatBoard {
     std::array<Entry, 1 + size_t{4} * 2 * Lines::kReach> entries;
   };
 
+  Rules rules_;
+  /// Black's and white's, which differ only in their shapes.
   const ThreatTables& tables_;
+  const ThreatTables& white_tables_;
   int cell_count_;
   /// How far a stone affects a shape: exactly five also depends on the cell beyond the five.
   int reach_;
@@ -102,7 +121,8 @@ class ThreatBoard {
   /// Sixteen bits for each kind of threat.
   std::array<uint64_t, 2> counts_{};
   std::vector<Undo> undos_;
-  size_t stones_ = 0;
+  Stones stones_{};
+  size_t stone_count_ = 0;
 };
 
 }  // namespace flipstone::gomoku

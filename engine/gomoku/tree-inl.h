@@ -25,7 +25,8 @@ namespace flipstone::gomoku::HWY_NAMESPACE {
 template <class E>
 concept IncrementalEvaluator =
     requires(E evaluator, const Position& position, Move cell, Color color, int score) {
-      /// Whether it has policy(color, cell), the logit of a move.
+      /// Whether it has prepare_policy(color), and after that policy(color, cell), the logit of a
+      /// move.
       { E::kHasPolicy } -> std::convertible_to<bool>;
       /// A raw score that is about as good as a value of tanh(1).
       { E::kUnit } -> std::convertible_to<int>;
@@ -53,6 +54,7 @@ inline constexpr int kLeastWin = kWin - static_cast<int>(kMaxCells) - 8;
 template <IncrementalEvaluator E>
 class Tree {
  public:
+  static constexpr int kPly = 1;
   static constexpr int kTableDepth = 2;
 
   /// Gives the hint before it lists anything, as the hint is often enough.
@@ -73,28 +75,20 @@ class Tree {
       if (given_++ < kSorted) {
         for (int i = 0; i < count_; ++i) best = keys_[i] > *best ? &keys_[i] : best;
       }
-      key_ = std::exchange(*best, keys_[--count_]);
-      return static_cast<Move>(key_ & 511);
+      return static_cast<Move>(std::exchange(*best, keys_[--count_]) & 511);
     }
-
-    /// How far the policy's logit of the last move is below that of the best.
-    int policy_gap() const { return E::kHasPolicy && count_ >= 0 ? (top_ >> 9) - (key_ >> 9) : 0; }
 
    private:
     void list() {
       std::array<Move, kMaxCells> cells;
-      const int listed = tree_.near_.list(cells.data());
-      if constexpr (E::kHasPolicy) tree_.catch_up();
+      const int listed = tree_.list_candidates(cells.data(), defences_only_);
+      if constexpr (E::kHasPolicy) tree_.policy_head();
       int count = 0;
-      int top = INT32_MIN;
       for (int i = 0; i < listed; ++i) {
-        if (defences_only_ && !tree_.is_defence(cells[i])) continue;
         keys_[count] = tree_.order_key(cells[i]) * 512 + cells[i];
-        top = std::max(top, keys_[count]);
         count += cells[i] != hint_ ? 1 : 0;
       }
       count_ = count;
-      top_ = top;
     }
 
     Tree& tree_;
@@ -103,14 +97,14 @@ class Tree {
     bool hint_given_ = false;
     int given_ = 0;
     int count_ = -1;
-    int key_ = 0;
-    int top_ = 0;
     std::array<int, kMaxCells> keys_;
   };
 
   template <class... Args>
   explicit Tree(Rules rules, const Args&... args)
       : rules_(rules), board_(rules), near_(rules), evaluator_(rules, args...) {}
+
+  bool is_tuned() const { return false; }
 
   void set_root(const Board& board) {
     const auto& position = position_of<Position>(board);
@@ -137,7 +131,10 @@ class Tree {
   }
 
   uint64_t hash() const { return hash_; }
-  bool is_quiet() const { return margin_ == 0 && stones() < rules_.cell_count(); }
+  bool is_quiet() const {
+    return margin_ == 0 && stones() < rules_.cell_count() &&
+           (!rules_.renju || board_.first_allowed(side_) != kNoMove);
+  }
   int verdict() const { return is_quiet() ? search::kUnknown : margin_ * win_in(0); }
   Move forced_move() const { return kNoMove; }
 
@@ -147,7 +144,9 @@ class Tree {
   }
 
   HWY_INLINE int evaluate_after(Move move) {
-    if ((board_.threats(side_, move) & kMakesFive) != 0 || stones() + 1 == rules_.cell_count())
+    // Under Renju any move may take black's last allowed cell.
+    if ((board_.threats(side_, move) & kMakesFive) != 0 || stones() + 1 == rules_.cell_count() ||
+        rules_.renju)
       return search::kUnknown;
     catch_up();
     evaluator_.push(move, side_);
@@ -159,8 +158,7 @@ class Tree {
   int policy(Move move)
     requires E::kHasPolicy
   {
-    catch_up();
-    return evaluator_.policy(side_, move);
+    return policy_head().policy(side_, move);
   }
 
   Picker quick_moves(Move hint) { return {*this, hint, false}; }
@@ -186,6 +184,24 @@ class Tree {
  protected:
   int stones() const { return built_stones_ + ply_; }
   int win_in(int plies) const { return kWin - stones() - plies; }
+
+  /// Writes the moves that are worth a try, and returns their number, which is never 0.
+  HWY_INLINE int list_candidates(Move* cells, bool defences_only) const {
+    Move* end = cells + near_.list(cells);
+    if (defences_only)
+      end = std::remove_if(cells, end, [&](Move cell) { return !is_defence(cell); });
+    if (!rules_.renju) return static_cast<int>(end - cells);
+    end = std::remove_if(cells, end, [&](Move cell) { return board_.is_forbidden(side_, cell); });
+    if (end == cells) *end++ = board_.first_allowed(side_);
+    return static_cast<int>(end - cells);
+  }
+
+  /// The evaluator, ready to give the logits of the side to move.
+  const E& policy_head() {
+    catch_up();
+    evaluator_.prepare_policy(side_);
+    return evaluator_;
+  }
 
   Rules rules_;
   ThreatBoard board_;
@@ -250,7 +266,8 @@ class Tree {
   }
 
   bool is_candidate(Move cell, bool defences_only) const {
-    return cell >= 0 && (defences_only ? is_defence(cell) : near_.contains(cell));
+    return cell >= 0 && (defences_only ? is_defence(cell) : near_.contains(cell)) &&
+           !board_.is_forbidden(side_, cell);
   }
 
   HWY_INLINE int order_key(Move cell) const {

@@ -12,8 +12,8 @@ HWY_BEFORE_NAMESPACE();
 namespace flipstone::reversi::HWY_NAMESPACE {
 
 std::unique_ptr<search::Worker> baseline_worker(search::Shared& shared) {
-  return std::make_unique<search::HWY_NAMESPACE::AlphaBeta<Tree<BaselineEvaluator>>>(shared,
-                                                                                     nullptr);
+  return std::make_unique<search::HWY_NAMESPACE::AlphaBeta<Tree<BaselineEvaluator>>>(
+      shared, nullptr, search::Overrides());
 }
 
 }  // namespace flipstone::reversi::HWY_NAMESPACE
@@ -26,8 +26,8 @@ HWY_EXPORT(baseline_worker);
 
 search::Evaluator make_baseline() {
   return {[](search::Shared& shared) { return HWY_DYNAMIC_DISPATCH(baseline_worker)(shared); },
-          [](search::Shared& shared, search::Worker& guide) {
-            return make_solver(shared, guide, {.score = 10, .points = kDiscPoints});
+          [](search::Shared& shared, std::span<search::Worker* const> guides) {
+            return make_solver(shared, guides, {.score = 10, .points = kDiscPoints});
           }};
 }
 

@@ -83,7 +83,7 @@ class NetworkEvaluator : public Accumulator {
 template <class Accumulator>
 std::unique_ptr<search::Worker> network_worker(const WorkerSetup& setup, const auto& network) {
   return std::make_unique<search::HWY_NAMESPACE::AlphaBeta<Tree<NetworkEvaluator<Accumulator>>>>(
-      setup.shared, setup.deviations, network, setup.blend);
+      setup.shared, setup.deviations, setup.shared.options.parameters, network, setup.blend);
 }
 
 }  // namespace flipstone::reversi::HWY_NAMESPACE

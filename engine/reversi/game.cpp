@@ -1,9 +1,10 @@
 #include "engine/reversi/game.h"
-#include "engine/reversi/network_evaluator.h"
 
 #include <cmath>
 
 #include "engine/reversi/baseline.h"
+#include "engine/reversi/network_evaluator.h"
+#include "engine/reversi/parameters.h"
 #include "engine/reversi/position.h"
 #include "engine/search/engine.h"
 #include "io/text.h"
@@ -17,11 +18,11 @@ class Reversi final : public Game {
       : Game({"reversi", 8, "standard"},
              {.baseline_depth = 5,
               .protocols = {"gtp", "nboard"},
-
               .margin_scale = kMarginScale,
               .exact = 8,
               .blends = true,
-              .model = "reversi-pattern"},
+              .model = "reversi-pattern",
+              .parameters = kParameters},
              square_symmetries(8)) {}
 
   std::unique_ptr<Board> start() const override {

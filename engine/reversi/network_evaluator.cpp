@@ -24,8 +24,9 @@ search::Evaluator network_evaluator(
     return make_worker({shared, deviations.get(), 0});
   };
   const DiscWorth disc{(blend > 0 ? search::kMaxLogit : search::kLogitUnit) / kMarginScale};
-  return {calibrated_worker, [disc](search::Shared& shared, search::Worker& guide) {
-            return make_solver(shared, guide, disc);
+  return {calibrated_worker,
+          [disc](search::Shared& shared, std::span<search::Worker* const> guides) {
+            return make_solver(shared, guides, disc);
           }};
 }
 

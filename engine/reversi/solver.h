@@ -15,8 +15,9 @@ struct DiscWorth {
 };
 
 /// Exact play in the last empty squares. Far from the end it orders its moves by searches of
-/// `guide`.
-std::unique_ptr<search::Solver> make_solver(search::Shared& shared, search::Worker& guide,
+/// `guides`, of which each thread has one.
+std::unique_ptr<search::Solver> make_solver(search::Shared& shared,
+                                            std::span<search::Worker* const> guides,
                                             DiscWorth disc);
 
 }  // namespace flipstone::reversi

@@ -5,6 +5,7 @@
 
 #include "engine/core/aligned.h"
 #include "engine/reversi/bitboard.h"
+#include "engine/search/slot.h"
 
 namespace flipstone::reversi {
 
@@ -13,12 +14,13 @@ namespace flipstone::reversi {
 class SolverTable {
  public:
   struct Entry {
-    uint64_t key = 0;
     uint16_t epoch = 0;
     int8_t low = -64;
     int8_t high = 64;
     int8_t move = kNoMove;
     uint8_t empty = 0;
+    /// That of the pass that found the bounds.
+    uint16_t level = 0;
   };
 
   /// Makes room for a root with that many empty squares. What is in use follows from the roots
@@ -49,24 +51,27 @@ class SolverTable {
 
   void prefetch(uint64_t key) const { __builtin_prefetch(&buckets_[key & (used_ - 1)]); }
 
-  /// Bounds that say nothing, if the position is unknown.
-  Entry find(uint64_t key) const {
-    for (const Entry& entry : buckets_[key & (used_ - 1)]) {
-      if (entry.key == key && entry.epoch == epoch_) return entry;
+  /// Bounds that say nothing, if no pass as careful as `level` knows the position.
+  Entry find(uint64_t key, int level) const {
+    for (const auto& slot : buckets_[key & (used_ - 1)]) {
+      const auto [stored, entry] = slot.load();
+      if (stored == key && entry.epoch == epoch_)
+        return entry.level >= level ? entry : Entry{.move = entry.move};
     }
     return {};
   }
 
-  void store(Entry news) {
+  void store(uint64_t key, Entry news) {
     news.epoch = epoch_;
-    const auto worth = [&](const Entry& entry) {
-      return entry.epoch != epoch_ ? 0 : (entry.key == news.key ? -1 : entry.empty);
+    const auto worth = [&](const search::Slot<Entry>& slot) {
+      const auto [stored, entry] = slot.load();
+      return entry.epoch != epoch_ ? 0 : (stored == key ? -1 : entry.empty);
     };
-    *std::ranges::min_element(buckets_[news.key & (used_ - 1)], {}, worth) = news;
+    std::ranges::min_element(buckets_[key & (used_ - 1)], {}, worth)->store(key, news);
   }
 
  private:
-  using Bucket = std::array<Entry, 4>;
+  using Bucket = std::array<search::Slot<Entry>, 4>;
 
   AlignedVector<Bucket> buckets_;
   size_t used_ = 0;

@@ -15,6 +15,7 @@
 
 #include "engine/reversi/calibration.h"
 #include "engine/reversi/moves-inl.h"
+#include "engine/reversi/parameters.h"
 #include "engine/reversi/position.h"
 #include "engine/reversi/zobrist.h"
 #include "engine/search/table.h"
@@ -71,6 +72,7 @@ class QuickPicker {
 template <IncrementalEvaluator E>
 class Tree {
  public:
+  static constexpr int kPly = 1;
   static constexpr int kTableDepth = 3;
 
   /// Gives the hint, and then the rest: by their evaluations if the depth is worth that.
@@ -120,10 +122,12 @@ class Tree {
 
   /// Without `deviations`, nothing is pruned.
   template <class... Args>
-  explicit Tree(const Deviations* deviations, Args&&... args)
-      : deviations_(deviations), evaluator_(std::forward<Args>(args)...) {}
+  Tree(const Deviations* deviations, const search::Overrides& overrides, Args&&... args)
+      : deviations_(deviations), tuning_(overrides), evaluator_(std::forward<Args>(args)...) {}
   Tree(const Tree&) = delete;
   Tree& operator=(const Tree&) = delete;
+
+  bool is_tuned() const { return deviations_ != nullptr; }
 
   void set_root(const Board& board) {
     const Discs discs = position_of<Position>(board).discs();
@@ -204,7 +208,8 @@ class Tree {
     const int deviation = depth <= kLeastProbedDepth ? deviation_at(depth) : 0;
     if (deviation == 0) return search::kUnknown;
     const int excess = evaluate() - beta;
-    const int margin = deviation * (depth + 4) / 6;
+    const int margin =
+        deviation * (tuning_["static_margin"] + depth * tuning_["static_margin_per_ply"]) / 100;
     if (excess >= margin) return beta;
     return excess < -margin ? beta - 1 : search::kUnknown;
   }
@@ -212,8 +217,16 @@ class Tree {
   HWY_INLINE search::Probe probe(int depth, int beta) {
     const int deviation = depth >= kLeastProbedDepth ? deviation_at(depth) : 0;
     if (deviation == 0) return {};
+    const int margin = deviation * tuning_["probcut_margin"] / 100;
     return {depth < 6 ? depth - 3 : depth / 4 * 2 + depth % 2,
-            evaluate() >= beta ? beta + deviation : beta - deviation};
+            evaluate() >= beta ? beta + margin : beta - margin};
+  }
+
+  HWY_INLINE search::Step step(const Picker& /*moves*/, search::Turn turn) const {
+    return reduced(turn, tuning_["late_reduction"]);
+  }
+  search::Step root_step(Move /*move*/, search::Turn turn) const {
+    return reduced(turn, tuning_["root_reduction"]);
   }
 
   bool is_final(int /*score*/, int depth) const {
@@ -246,9 +259,17 @@ class Tree {
     return depth < empty ? (*deviations_)[empty] : 0;
   }
 
+  /// A move loses depth with the logarithms of its rank and of the depth.
+  HWY_INLINE search::Step reduced(search::Turn turn, int percent) const {
+    if (turn.rank == 0 || turn.depth < 3 || deviation_at(turn.depth) == 0) return {};
+    return {1, search::log2_sixteenths(turn.rank + 1) * search::log2_sixteenths(turn.depth - 1) *
+                   percent / (100 * 16 * 16)};
+  }
+
   HWY_NOINLINE bool other_can_move() const { return moves_of(top_->discs.after_pass()) != 0; }
 
   const Deviations* deviations_;
+  Tuning tuning_;
   bool prunes_ = false;
   E evaluator_;
   std::array<Node, kMaxPlies + 1> stack_{};

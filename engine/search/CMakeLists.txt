@@ -1,1 +1,7 @@
-flipstone_library(search SOURCES engine.cpp mcts.cpp PUBLIC flipstone::core)
+flipstone_library(search SOURCES engine.cpp mcts.cpp pace.cpp root.cpp score.cpp PUBLIC flipstone::core)
+if(FLIPSTONE_ENGINE_ONLY)
+  target_sources(flipstone_search PRIVATE threads_standard.cpp)
+else()
+  target_sources(flipstone_search PRIVATE threads_tbb.cpp)
+  target_link_libraries(flipstone_search PRIVATE TBB::tbb)
+endif()

@@ -32,6 +32,8 @@ class AlphaBeta final : public Worker, private Cursor {
     killers_.fill(kNoMove);
   }
 
+  bool is_tuned() const override { return tree_.is_tuned(); }
+
   void clear() override { killers_.fill(kNoMove); }
   void set_root(const Board& board) override { tree_.set_root(board); }
 
@@ -47,12 +49,11 @@ class AlphaBeta final : public Worker, private Cursor {
 
   int search_move(Move move, int rank, int depth, int alpha, int beta) override {
     if constexpr (ProbCutTree<T>) tree_.begin_iteration(depth);
-    int reduction = 0;
-    if constexpr (SelectiveTree<T>) {
-      if (rank > 0) reduction = tree_.reduction(rank, 0, depth + kRootWidening, alpha);
-      if (reduction == kSkip) return -kInfinity;
-    }
-    return try_move(move, rank, reduction, move == kPass ? depth + 1 : depth, 0, alpha, beta);
+    depth *= T::kPly;
+    Step step;
+    if constexpr (ReducingTree<T>) step = tree_.root_step(move, {rank, depth, alpha, true});
+    if (step.reduction == Step::kSkip) return -kInfinity;
+    return try_move(move, rank, move == kPass ? Step{0} : step, depth, 0, alpha, beta);
   }
 
   void append_line(std::vector<Move>& line) const override {
@@ -75,7 +76,7 @@ class AlphaBeta final : public Worker, private Cursor {
       if (source == PolicySource::kHead)
         return static_cast<double>(tree_.policy(move)) / kLogitUnit;
     }
-    return tree_.describe(try_move(move, 0, 0, 1, 0, -kInfinity, kInfinity)).value;
+    return tree_.describe(try_move(move, 0, {}, 1, 0, -kInfinity, kInfinity)).value;
   }
 
   void expand(Expansion& expansion) override {
@@ -98,25 +99,24 @@ class AlphaBeta final : public Worker, private Cursor {
   }
 
   static constexpr int kMaxPly = 2 * kMaxDepth + 8;
-  /// The root keeps as many moves as a node this much deeper would.
-  static constexpr int kRootWidening = 2;
+
   /// The score of one move from a node with `depth` to go.
-  HWY_INLINE int try_move(Move move, int rank, int reduction, int depth, int ply, int alpha,
-                          int beta) {
+  HWY_INLINE int try_move(Move move, int rank, Step step, int depth, int ply, int alpha, int beta) {
     tree_.make(move);
     budget.count();
+    depth -= step.cost;
     int score = 0;
     // A later move is probably worse, and a null window proves that for less.
     bool open = true;
-    if (reduction > 0 && depth > 1) {
-      score = -search(depth - 1 - reduction, ply + 1, -alpha - 1, -alpha);
+    if (step.reduction > 0 && depth > 0) {
+      score = -search(depth - step.reduction, ply + 1, -alpha - 1, -alpha);
       open = score > alpha;
     }
-    if (open && rank > 0 && depth > 2 && beta - alpha > 1) {
-      score = -search(depth - 1, ply + 1, -alpha - 1, -alpha);
+    if (open && rank > 0 && depth > 1 && beta - alpha > 1) {
+      score = -search(depth, ply + 1, -alpha - 1, -alpha);
       open = score > alpha && score < beta;
     }
-    if (open) score = -visit(depth - 1, ply + 1, -beta, -alpha);
+    if (open) score = -visit(depth, ply + 1, -beta, -alpha);
     tree_.unmake(move);
     return score;
   }
@@ -160,7 +160,7 @@ class AlphaBeta final : public Worker, private Cursor {
     if (budget.spent()) return 0;
     if (ply == kMaxPly - 1) return tree_.evaluate();
     if (const Move forced = tree_.forced_move(); forced != kNoMove) {
-      const int score = try_move(forced, 0, 0, depth + 1, ply, alpha, beta);
+      const int score = try_move(forced, 0, {0}, depth, ply, alpha, beta);
       extend_line(ply, forced);
       return score;
     }
@@ -177,13 +177,13 @@ class AlphaBeta final : public Worker, private Cursor {
     // no deeper answer, as that would not be the minimax value at its own depth.
     const bool tabled = depth >= T::kTableDepth;
     const uint64_t key = tabled ? tree_.hash() : 0;
-    Move hint = killers_[ply];
-    const Table::Entry* entry = tabled ? table_.find(key) : nullptr;
-    if (entry != nullptr) {
-      const int stored_depth = entry->depth;
-      const bool deep_enough = plain_ ? stored_depth == depth : stored_depth >= depth;
-      if (deep_enough && beta - alpha == 1 && entry->decides(alpha, beta)) return entry->score;
-      hint = entry->move;
+    // A policy that steers the depth is a better guide than a killer.
+    Move hint = PolicyTree<T> && ReducingTree<T> ? kNoMove : killers_[ply];
+    if (const auto entry = tabled ? table_.find(key) : std::nullopt) {
+      const bool deep_enough = plain_ ? entry->depth == depth : entry->depth >= depth;
+      if (deep_enough && beta - alpha == 1 && entry->decides(alpha, beta))
+        return static_cast<int>(entry->score);
+      hint = static_cast<Move>(entry->move);
     }
 
     // Step 4. A selective tree may judge the node too good or too bad to search.
@@ -228,12 +228,12 @@ class AlphaBeta final : public Worker, private Cursor {
     auto moves = tree_.moves(hint, depth, budget);
     int rank = 0;
     for (Move move = moves.next(); move != kNoMove; move = moves.next(), ++rank) {
-      int reduction = 0;
-      if constexpr (SelectiveTree<T>) {
-        reduction = tree_.reduction(rank, moves.policy_gap(), depth, best);
-        if (reduction == kSkip) break;
+      Step step;
+      if constexpr (ReducingTree<T>) {
+        step = tree_.step(moves, {rank, depth, best, beta - alpha > 1});
+        if (step.reduction == Step::kSkip) break;
       }
-      const int score = try_move(move, rank, reduction, depth, ply, std::max(alpha, best), beta);
+      const int score = try_move(move, rank, step, depth, ply, std::max(alpha, best), beta);
       if (budget.spent()) return {0, kNoMove};
       if (score <= best) continue;
       best = score;

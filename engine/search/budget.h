@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <atomic>
 #include <cstdint>
 #include <limits>
 
@@ -11,10 +12,13 @@ namespace flipstone::search {
 /// Counts the nodes of one worker's search, and says when that must end.
 class Budget {
  public:
-  explicit Budget(const StopSignal& stop) : stop_(stop) {}
+  explicit Budget(const StopSignal& stop) : stop_(&stop) {}
+
+  void obey(const StopSignal& stop) { stop_ = &stop; }
 
   void start() {
     nodes_ = 0;
+    published_.store(0, std::memory_order_relaxed);
     suspend();
   }
 
@@ -39,18 +43,22 @@ class Budget {
 
   bool spent() const { return spent_; }
   uint64_t nodes() const { return nodes_; }
+  /// The nodes at the last look at the stop signal. Any thread may ask.
+  uint64_t published_nodes() const { return published_.load(std::memory_order_relaxed); }
 
  private:
   static constexpr uint64_t kNever = std::numeric_limits<uint64_t>::max();
   static constexpr uint64_t kNodesBetweenClockReads = 512;
 
   [[gnu::noinline]] void check() {
-    spent_ = nodes_ >= max_nodes_ || stop_.raised();
+    published_.store(nodes_, std::memory_order_relaxed);
+    spent_ = nodes_ >= max_nodes_ || stop_->raised();
     next_check_ =
-        stop_.may_rise() ? std::min(max_nodes_, nodes_ + kNodesBetweenClockReads) : max_nodes_;
+        stop_->may_rise() ? std::min(max_nodes_, nodes_ + kNodesBetweenClockReads) : max_nodes_;
   }
 
-  const StopSignal& stop_;
+  const StopSignal* stop_;
+  std::atomic<uint64_t> published_ = 0;
   uint64_t nodes_ = 0;
   uint64_t next_check_ = kNever;
   uint64_t max_nodes_ = kNever;

@@ -19,15 +19,43 @@ size_t affordable_bytes(const Options& options, const Limits& limits) {
 /// A small search keeps its table in the cache. The size follows from the settings alone, so that
 /// equal settings give equal results.
 size_t table_bytes(const Options& options, const Limits& limits) {
-  constexpr int kMostBits = 21;
-  size_t entries = size_t{1} << kMostBits;
+  const int most_bits = options.fills_memory ? 36 : 21;
+  size_t entries = size_t{1} << most_bits;
   if (limits.depth > 0) {
     entries =
-        size_t{1} << std::min(kMostBits, std::max(8 + limits.depth, options.exact.value_or(0)));
+        size_t{1} << std::min(most_bits, std::max(8 + limits.depth, options.exact.value_or(0)));
   }
 
   if (limits.nodes > 0) entries = std::min(entries, std::max<size_t>(4 * limits.nodes, 4096));
-  return std::min(entries * sizeof(Table::Entry), affordable_bytes(options, limits));
+  return std::min(entries * Table::kEntryBytes, affordable_bytes(options, limits));
+}
+
+std::vector<std::unique_ptr<Worker>> make_workers(const Evaluator& evaluator, Shared& shared) {
+  if (shared.options.mode == Mode::kMcts && shared.options.threads > 1)
+    throw Error("mcts searches on one thread; leave threads out, or use search=full");
+  std::vector<std::unique_ptr<Worker>> workers(shared.options.threads);
+  for (auto& worker : workers) {
+    worker = evaluator.make_worker(shared);
+    if (&worker != &workers.front()) worker->budget.obey(shared.crew.signal());
+  }
+  return workers;
+}
+
+std::unique_ptr<Solver> make_solver(const Evaluator& evaluator, Shared& shared,
+                                    const std::vector<std::unique_ptr<Worker>>& workers) {
+  if (!evaluator.make_solver && shared.options.exact.value_or(0) > 0)
+    throw Error("exact needs an endgame solver, and this game has none");
+  if (!evaluator.make_solver) return nullptr;
+  std::vector<Worker*> guides(workers.size());
+  std::ranges::transform(workers, guides.begin(), [](const auto& worker) { return worker.get(); });
+  // The solver has a table of its own.
+  shared.options.max_bytes /= 2;
+  return evaluator.make_solver(shared, guides);
+}
+
+/// The share of a limit in nodes that the leading thread counts.
+uint64_t own_nodes(const Options& options, const Limits& limits) {
+  return (limits.nodes + options.threads - 1) / options.threads;
 }
 
 }  // namespace
@@ -35,179 +63,171 @@ size_t table_bytes(const Options& options, const Limits& limits) {
 Engine::Engine(std::shared_ptr<const Evaluator> evaluator, const Options& options)
     : evaluator_(std::move(evaluator)),
       shared_{options},
-      worker_(evaluator_->make_worker(shared_)),
-      solver_(evaluator_->make_solver ? evaluator_->make_solver(shared_, *worker_) : nullptr),
-      widest_margin_(solver_ ? solver_->widest_margin() : 1),
-      mcts_(worker_->cursor(), shared_, widest_margin_) {
-  if (!solver_ && options.exact.value_or(0) > 0) {
-    throw Error("exact needs an endgame solver, and this game has none");
-  }
+      workers_(make_workers(*evaluator_, shared_)),
+      solver_(make_solver(*evaluator_, shared_, workers_)),
+      mcts_(lead().cursor(), shared_, solver_ ? solver_->widest_margin() : 1) {
+  if (is_tuned()) shared_.table.use_buckets();
 }
 
 void Engine::clear() {
   shared_.table.clear();
-  worker_->clear();
+  for (const auto& worker : workers_) worker->clear();
   mcts_.clear();
   if (solver_) solver_->clear();
 }
 
-Result Engine::analyze(const Board& board, const Limits& limits,
-                       const std::function<void(const Result&)>& report) {
-  report_ = report;
-  Result result = run(board, limits, true);
-  report_ = nullptr;
-  if (result.solved || shared_.options.mode == Mode::kMcts) report(result);
+uint64_t Engine::nodes() const {
+  uint64_t sum = lead().budget.nodes();
+  for (const auto& helper : std::span(workers_).subspan(1)) sum += helper->budget.published_nodes();
+  return sum;
+}
+
+Result Engine::analyze(const Board& board, const Limits& limits, const Report& report,
+                       Wanted wanted) {
+  Result result = run(board, {{limits.depth, limits.nodes, limits.ms}, wanted, report});
+  if (wanted.also == kNoMove && result.moves.size() > wanted.lines)
+    result.moves.resize(wanted.lines);
+  if (shared_.options.mode != Mode::kMcts || result.solved) return result;
+  for (ScoredMove& scored : result.moves)
+    scored.line = scored.move == result.best ? result.pv : std::vector{scored.move};
+  if (report) report(result);
   return result;
+}
+
+void Engine::ponder(const Board& board, const Limits& limits) {
+  run(board, {.limits = {.depth = limits.depth}, .sizing = limits});
 }
 
 Score Engine::evaluate(const Board& board) {
-  worker_->set_root(board);
-  return worker_->describe(worker_->evaluate());
+  lead().set_root(board);
+  return lead().describe(lead().evaluate());
 }
 
 std::vector<Preference> Engine::preferences(const Board& board, PolicySource source) {
-  if (source == PolicySource::kHead && !worker_->cursor().has_policy())
+  if (source == PolicySource::kHead && !lead().cursor().has_policy())
     throw Error("this network has no policy head");
   shared_.stop.start(0);
-  worker_->budget.start();
-  worker_->set_root(board);
+  lead().budget.start();
+  lead().set_root(board);
   const std::vector<Move> legal = board.legal_moves();
   std::vector<Preference> moves;
   moves.reserve(legal.size());
-  for (const Move move : legal) moves.push_back({move, worker_->cursor().logit(move, source)});
+  for (const Move move : legal) moves.push_back({move, lead().cursor().logit(move, source)});
   return moves;
 }
 
-Result Engine::run(const Board& board, const Limits& limits, bool analysis) {
+Result Engine::run(const Board& board, const Request& request) {
+  const Options& options = shared_.options;
+  const Limits& limits = request.limits;
+  const Limits sizing = request.sizing.value_or(limits);
+  const int spare_ms = is_tuned() ? limits.spare_ms : 0;
+  Pace pace({.ms = limits.ms, .spare_ms = spare_ms});
+  shared_.stop.start(limits.ms + spare_ms);
+  for (const auto& worker : workers_) worker->budget.start();
+  shared_.table.fit(table_bytes(options, sizing));
   Result result;
-  shared_.stop.start(limits.ms);
-  worker_->budget.start();
-  shared_.table.fit(table_bytes(shared_.options, limits));
-  worker_->set_root(board);
   if (board.over()) {
     Expansion end;
-    worker_->cursor().expand(end);
+    lead().set_root(board);
+    lead().cursor().expand(end);
     result.score = end.score;
     return result;
   }
-  worker_->root_moves(order_);
-  root_.clear();
-  for (const Move move : order_) root_.push_back({move, 0});
 
-  // The solver takes the place of the first depth that would cost as much.
-  const Options& options = shared_.options;
+  Root root(lead(), solver_.get(), options, board, request.wanted);
   const int max_depth = limits.depth > 0 ? limits.depth : kMaxDepth;
-  const int empty = solver_ ? solver_->set_root(board) : 0;
-  int solving_depth = kMaxDepth + 1;
-  if (solver_ && options.exact) {
-    if (empty <= *options.exact) solving_depth = 1;
-  } else if (solver_ && options.mode == Mode::kFull) {
-    for (solving_depth = 1; solver_->reach(solving_depth) < empty;) ++solving_depth;
-  }
-
-  if (solving_depth <= max_depth) {
+  const int solving = solver_ ? solving_depth(solver_->set_root(board), limits) : kMaxDepth + 1;
+  if (solving <= max_depth) {
     // On a clock, the end of the move would be too late to clear a table.
-    solver_->limit_table(affordable_bytes(options, limits), limits.ms > 0);
-    deepen(options.exact ? solver_->ordering_depth() : std::max(1, solving_depth - 1), limits,
-           analysis, result);
-    solve(options.exact ? 0 : limits.nodes, analysis, result);
+    solver_->limit_table(affordable_bytes(options, sizing), limits.ms > 0);
+    const int last_depth = options.exact ? solver_->ordering_depth() : std::max(1, solving - 1);
+    if (deepen(board, root, last_depth, request, pace, result) || options.exact)
+      solve(root, request, pace, result);
   } else if (options.mode == Mode::kMcts) {
-    return simulate(limits);
+    return simulate(board, limits);
   } else {
-    deepen(max_depth, limits, analysis, result);
+    deepen(board, root, max_depth, request, pace, result);
   }
-  result.nodes = worker_->budget.nodes();
+  result.nodes = nodes();
   return result;
 }
 
-Result Engine::simulate(const Limits& limits) {
+int Engine::solving_depth(int empty, const Limits& limits) const {
+  const Options& options = shared_.options;
+  if (options.exact) return empty <= *options.exact ? 1 : kMaxDepth + 1;
+  if (options.mode != Mode::kFull) return kMaxDepth + 1;
+  // A limit in depth promises an exact result within its reach, and nothing dearer beyond it.
+  if (limits.depth == 0 && solver_->is_selective()) return solver_->selective_depth();
+  int depth = 1;
+  while (solver_->reach(depth) < empty) ++depth;
+  return depth;
+}
+
+Result Engine::simulate(const Board& board, const Limits& limits) {
   // Where tactics prove the result, one ply finds the way there, however few the simulations.
-  Expansion root;
-  worker_->cursor().expand(root);
-  if (!root.moves.empty()) return mcts_.search(limits);
+  Expansion start;
+  lead().cursor().expand(start);
+  if (!start.moves.empty()) return mcts_.search(limits);
   Result result;
-  iterate(1, true, result);
+  Root(lead(), nullptr, shared_.options, board, {}).search(1, result);
+  result.depth = 0;
   result.nodes = 1;
   return result;
 }
 
-void Engine::deepen(int last_depth, const Limits& limits, bool analysis, Result& result) {
+bool Engine::deepen(const Board& board, Root& root, int last_depth, const Request& request,
+                    Pace& pace, Result& result) {
   // Where only the last depth counts, every second one orders the moves just as well.
-  const bool fixed = limits.nodes == 0 && limits.ms == 0 && shared_.options.mode == Mode::kPlain;
+  const Limits& limits = request.limits;
+  const bool fixed = limits.depth > 0 && limits.nodes == 0 && limits.ms == 0 &&
+                     shared_.options.mode == Mode::kPlain;
   const int step = fixed ? 2 : 1;
-  for (int depth = 1 + (last_depth - 1) % step; depth <= last_depth; depth += step) {
-    if (!iterate(depth, analysis, result)) return;
-    result.depth = depth;
-    if (report_) report_(result);
-    const auto is_final = [&](const RootMove& move) {
-      return worker_->is_final(move.score, depth);
-    };
-    if (analysis ? std::ranges::all_of(root_, is_final) : is_final(root_.front())) return;
-    // The first iteration runs free of the limits, so that there is always a move.
-    worker_->budget.enforce(limits.nodes);
-    if (worker_->budget.spent()) return;
-  }
-}
-
-void Engine::solve(uint64_t max_nodes, bool analysis, Result& result) {
-  worker_->budget.enforce(max_nodes);
-  Result solved;
-  if (worker_->budget.spent() || !iterate(kSolve, analysis, solved)) return;
-  solved.depth = result.depth;
-  solved.solved = true;
-  if (analysis) {
-    const std::vector<Move> line = solver_->line_after(solved.best, root_.front().score);
-    solved.pv.insert(solved.pv.end(), line.begin(), line.end());
-  }
-  result = std::move(solved);
-}
-
-bool Engine::iterate(int depth, bool analysis, Result& result) {
-  const bool plain = shared_.options.mode == Mode::kPlain;
-  RootMove best{kNoMove, -kInfinity};
-  std::vector<Move> line;
-  bool whole = true;
-  for (size_t i = 0; i < root_.size() && whole; ++i) {
-    // Of equal moves, a plain search plays the first in board order, whatever order it tried.
-    RootMove& tried = root_[i];
-    const int to_beat = best.score - (plain && tried.move < best.move ? 1 : 0);
-    const int alpha = analysis ? -kInfinity : to_beat;
-    const int rank = analysis ? 0 : static_cast<int>(i);
-    tried.score = depth == kSolve ? solver_->solve_move(tried.move, tried.score, alpha, kInfinity)
-                                  : worker_->search_move(tried.move, rank, depth, alpha, kInfinity);
-    whole = !worker_->budget.spent();
-    if (!whole || tried.score <= to_beat) continue;
-    best = tried;
-    if (analysis) line = {tried.move};
-    if (analysis && depth != kSolve) worker_->append_line(line);
-  }
-
-  // A cut iteration still counts once it has scored the last best move, which it tries first.
-  if (best.move == kNoMove || (analysis && !whole)) return false;
-  result.best = best.move;
-  result.score = describe(best.score, depth);
-  if (!whole) return false;
-
-  const auto better = [&](const RootMove& a, const RootMove& b) {
-    return std::pair(a.move == best.move, a.score) > std::pair(b.move == best.move, b.score);
+  std::atomic<int> leading = 1;
+  bool has_room = true;
+  const auto go_deeper = [&] {
+    for (int depth = 1 + (last_depth - 1) % step; depth <= last_depth && has_room; depth += step) {
+      leading = depth;
+      has_room = root.search(depth, result);
+      if (!has_room) return;
+      tell(request, result);
+      if (root.is_final(depth)) return;
+      // The first depth runs free of the limits, so that there is always a move.
+      lead().budget.enforce(own_nodes(shared_.options, limits));
+      const bool is_forced = limits.spare_ms > 0 && is_tuned() && root.move_count() == 1;
+      has_room = !lead().budget.spent() && pace.goes_on(result) && !is_forced;
+    }
   };
-  for (auto next = root_.begin(); next != root_.end(); ++next) {
-    std::rotate(std::upper_bound(root_.begin(), next, *next, better), next, next + 1);
+
+  // Helpers search the same tree, every second one a ply ahead, and meet in the table.
+  std::vector<Result> helped(workers_.size() - 1);
+  const auto help = [&](size_t index) {
+    Worker& worker = *workers_[index];
+    Root own(worker, solver_.get(), shared_.options, board, request.wanted);
+    worker.budget.enforce(0);
+    for (int depth = 1; own.search(depth, helped[index - 1]) && depth < last_depth;)
+      depth = std::clamp(leading + static_cast<int>(index % 2), depth + 1, last_depth);
+  };
+  shared_.crew.run(workers_.size(), go_deeper, help);
+  for (const Result& other : helped) {
+    if (request.wanted.lines == 0 && other.depth > result.depth && !result.score.is_proven())
+      result = other;
   }
-  if (analysis) {
-    result.pv = std::move(line);
-    result.moves.clear();
-    for (const auto& [move, score] : root_) result.moves.push_back({move, describe(score, depth)});
-  }
-  return true;
+  return has_room;
 }
 
-Score Engine::describe(int score, int depth) const {
-  if (depth == kSolve) return solver_->describe(score);
-  Score described = worker_->describe(score);
-  // A line that goes on past the horizon may end better for the winner.
-  if (described.margin && !worker_->is_final(score, depth)) described.loosen(widest_margin_);
-  return described;
+void Engine::solve(Root& root, const Request& request, Pace& pace, Result& result) {
+  const Options& options = shared_.options;
+  lead().budget.enforce(options.exact ? 0 : own_nodes(options, request.limits));
+  for (int level = solver_->is_selective() ? 0 : Solver::kExact; level <= Solver::kExact; ++level) {
+    if (lead().budget.spent() || !root.solve(level, result)) return;
+    tell(request, result);
+    if (!options.exact && !pace.goes_on(result)) return;
+  }
+}
+
+void Engine::tell(const Request& request, Result& result) const {
+  result.nodes = nodes();
+  if (request.report) request.report(result);
 }
 
 }  // namespace flipstone::search

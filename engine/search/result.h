@@ -13,6 +13,8 @@ struct ScoredMove {
   Score score{};
   /// Under MCTS.
   int visits = 0;
+  /// From an analysis: the move, and what is expected to follow it.
+  std::vector<Move> line{};
 };
 
 struct Result {

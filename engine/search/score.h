@@ -1,9 +1,10 @@
 #pragma once
 
-#include <optional>
-
 #include <cstdlib>
+#include <optional>
+#include <string>
 #include <utility>
+
 #include "engine/core/portable_math.h"
 
 namespace flipstone::search {
@@ -42,6 +43,9 @@ inline Score logit_score(int logit) {
   const double value = portable_tanh(static_cast<double>(logit) / kLogitUnit);
   return {value, value};
 }
+
+/// What was proved, such as "(wins in 5 plies)"; empty if nothing was.
+std::string proof_text(const Score& score);
 
 inline Score proven_score(int margin) {
   const double value = margin == 0 ? 0 : (margin > 0 ? 1 : -1);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <concepts>
 #include <cstdint>
 
@@ -15,9 +16,13 @@ namespace flipstone::search {
 template <class T>
 concept Tree =
     requires(T tree, const T fixed, const Board& board, Move move, int number, Budget& budget) {
+      /// Its depths count in this part of a ply.
+      { T::kPly } -> std::convertible_to<int>;
       /// The least depth at which a node is worth an entry in the table.
       { T::kTableDepth } -> std::convertible_to<int>;
 
+      /// Worker describes this one.
+      { fixed.is_tuned() } -> std::same_as<bool>;
       tree.set_root(board);
       tree.make(move);
       tree.unmake(move);
@@ -72,20 +77,49 @@ template <class T>
 concept PrefetchingTree =
     Tree<T> && requires(const T fixed, const Table& table) { fixed.prefetch_children(table); };
 
-/// In place of a reduction: do not search this move, nor any later one.
-inline constexpr int kSkip = -1;
+/// What a move takes from the depth, in the units of its tree.
+struct Step {
+  /// In place of a reduction: do not search this move, nor any later one.
+  static constexpr int kSkip = -1;
 
-/// A tree that trades exactness for depth.
+  int cost = 1;
+  /// What it loses besides, unless it then turns out to be the best so far.
+  int reduction = 0;
+};
+
+/// What is known when a move's turn comes.
+struct Turn {
+  /// Its place in the order, from 0.
+  int rank;
+  int depth;
+  /// The best score of the moves before it.
+  int best;
+  /// Whether the node's window is open, as on the expected line.
+  bool is_principal;
+};
+
+/// The logarithm of a number above 0, drawn straight between the powers of two.
+constexpr int log2_sixteenths(unsigned number) {
+  const int whole = std::bit_width(number) - 1;
+  return 16 * (whole - 1) + static_cast<int>(16 * number >> whole);
+}
+
+/// A tree that gives its moves unequal depths.
 template <class T>
-concept SelectiveTree = Tree<T> && requires(T tree, Move move, int number, Budget& budget) {
+concept ReducingTree = Tree<T> && requires(T tree, Move move, Turn turn, Budget& budget) {
+  /// For the move that the list gave last.
+  { tree.step(tree.moves(move, 1, budget), turn) } -> std::same_as<Step>;
+  { tree.root_step(move, turn) } -> std::same_as<Step>;
+};
+
+/// A tree that knows tactics, and trades exactness for depth.
+template <class T>
+concept SelectiveTree = ReducingTree<T> && requires(T tree, int number, Budget& budget) {
   /// leaf(beta, budget) takes the place of evaluate() at the depth limit.
   { tree.leaf(number, budget) } -> std::same_as<int>;
   /// prune(depth, beta, budget) is the score of a null-window node that needs no search, or
   /// kUnknown.
   { tree.prune(number, number, budget) } -> std::same_as<int>;
-  /// reduction(rank, policy gap, depth, best score so far) is the depth that a later move loses.
-  { tree.reduction(number, number, number, number) } -> std::same_as<int>;
-  { tree.moves(move, number, budget).policy_gap() } -> std::same_as<int>;
 };
 
 }  // namespace flipstone::search

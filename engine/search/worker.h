@@ -2,9 +2,11 @@
 
 #include <functional>
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "engine/search/budget.h"
+#include "engine/search/crew.h"
 #include "engine/search/cursor.h"
 #include "engine/search/options.h"
 #include "engine/search/solver.h"
@@ -17,6 +19,7 @@ struct Shared {
   Options options;
   Table table{};
   StopSignal stop{};
+  Crew crew{};
 };
 
 /// One thread's search below the root, with its own stack, killers and counters. It is compiled
@@ -26,6 +29,9 @@ class Worker {
   explicit Worker(const Shared& shared) : budget(shared.stop) {}
   virtual ~Worker() = default;
 
+  /// Whether it is the search that the game's parameters steer: a network's under Mode::kFull. Only
+  /// that one gains strength from release to release. The others play the same moves in each.
+  virtual bool is_tuned() const = 0;
   /// Forgets whatever earlier searches taught it.
   virtual void clear() = 0;
   virtual void set_root(const Board& board) = 0;
@@ -50,8 +56,9 @@ class Worker {
 struct Evaluator {
   /// Picks the instruction set.
   std::function<std::unique_ptr<Worker>(Shared&)> make_worker;
-  /// Unset for a game that has no solver. The solver may move the worker to other positions.
-  std::function<std::unique_ptr<Solver>(Shared&, Worker&)> make_solver{};
+  /// Unset for a game that has no solver. The solver has a thread for each of the workers,
+  /// and may move them to other positions.
+  std::function<std::unique_ptr<Solver>(Shared&, std::span<Worker* const>)> make_solver{};
 };
 
 }  // namespace flipstone::search

@@ -7,7 +7,7 @@
 #define HWY_TARGET_INCLUDE "networks/flat/search.cpp"
 #include <hwy/foreach_target.h>
 
-#include "engine/gomoku/tactics-inl.h"
+#include "engine/gomoku/worker-inl.h"
 #include "engine/reversi/evaluators-inl.h"
 #include "networks/flat/accumulator-inl.h"
 

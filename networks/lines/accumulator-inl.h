@@ -12,6 +12,7 @@
 #include <span>
 
 #include "networks/dense-inl.h"
+#include "networks/lines/changes.h"
 #include "networks/lines/network.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -23,13 +24,6 @@ using namespace network::HWY_NAMESPACE;
 /// The cell vectors of a lines network, and their pooled sums, as features come and go.
 class LinesAccumulator {
  public:
-  /// One of a cell's features turns from one row into another.
-  struct Change {
-    uint32_t cell;
-    uint32_t from;
-    uint32_t to;
-  };
-
   LinesAccumulator(const LinesNetwork& network, size_t cell_count)
       : network_(network),
         cells_(cell_count * network.width),

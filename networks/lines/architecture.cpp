@@ -9,13 +9,8 @@ namespace flipstone::network::lines {
 namespace {
 
 Tensors initial_tensors(const Game& /*game*/, const Widths& widths, Random& random) {
-  Tensors tensors;
-  const auto add = [&](const char* name, size_t rows, double bound) {
-    tensors[name] = uniform_tensor(static_cast<int64_t>(rows), widths[0], bound, random);
-  };
-  add("embedding.weight", LineFeatures::row_count(), 0.05);
-  add("classes.weight", LineFeatures::class_count(), 0.05);
-  add("policy.weight", 1, 1);
+  Tensors tensors = initial_embeddings(widths[0], random);
+  tensors["policy.weight"] = uniform_tensor(1, widths[0], 1, random);
   add_dense_tensors(tensors, widths[0], widths, 1, random);
   return tensors;
 }
@@ -39,7 +34,10 @@ Architecture architecture() {
           },
       .recognise =
           [](const Model& model) {
-            return model.tensors.contains("classes.weight") ? gomoku::Rules().size : 0;
+            return model.tensors.contains("classes.weight") &&
+                           !model.tensors.contains("policy.bias")
+                       ? gomoku::Rules().size
+                       : 0;
           },
       .initial_tensors = initial_tensors,
       .evaluator = make_evaluator,

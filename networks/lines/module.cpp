@@ -1,29 +1,15 @@
-#include "train/module.h"
+#include "networks/lines/module_embedding.h"
 
 #include <torch/csrc/autograd/custom_function.h>
 
 #include "networks/lines/module_kernels.h"
 #include "networks/lines/network.h"
-#include "train/touched_rows.h"
 
 namespace flipstone::network::lines {
 namespace {
 
 using torch::autograd::AutogradContext;
 using torch::autograd::variable_list;
-
-/// The features of a batch of boards.
-struct BatchFeatures : torch::CustomClassHolder {
-  size_t cell_count = 0;
-  std::vector<LineFeatures::Feature> all;
-  /// Where each board's features start, and where the last one's end.
-  std::vector<size_t> starts = {0};
-
-  size_t size() const { return starts.size() - 1; }
-  std::span<const LineFeatures::Feature> operator[](size_t board) const {
-    return std::span(all).subspan(starts[board], starts[board + 1] - starts[board]);
-  }
-};
 
 /// CellPooling as one step of LibTorch's automatic differentiation.
 struct Pool : torch::autograd::Function<Pool> {
@@ -75,34 +61,13 @@ struct Pool : torch::autograd::Function<Pool> {
 };
 
 /// The float twin of LinesNetwork.
-class LinesModule final : public train::DenseModule {
+class LinesModule final : public EmbeddingModule {
  public:
   LinesModule(const Model& model, int size)
-      : DenseModule(model, 1),
-        features_(size),
-        classes_(add_parameter(model, "classes.weight")),
-        embeddings_(add_parameter(model, "embedding.weight")),
-        policy_weights_(add_parameter(model, "policy.weight")) {}
+      : EmbeddingModule(model, 1, size), policy_weights_(add_parameter(model, "policy.weight")) {}
 
   Output forward(const Inputs& inputs) override {
-    const auto batch = c10::make_intrusive<BatchFeatures>();
-    batch->cell_count = inputs.cell_count;
-    batch->all.reserve(2 * inputs.cells.size());
-    for (size_t i = 0; i < inputs.size(); ++i) {
-      features_.extract(inputs.slice(i, 1).cells, batch->all);
-      batch->starts.push_back(batch->all.size());
-    }
-    train::TouchedRows touched(LineFeatures::row_count());
-    for (const LineFeatures::Feature& feature : batch->all) touched.touch(feature.row);
-    const std::vector<int64_t> rows = touched.list();
-    for (LineFeatures::Feature& feature : batch->all)
-      feature.row = static_cast<uint16_t>(touched.place(feature.row));
-    std::vector<int64_t> classes(rows.size());
-    std::ranges::transform(rows, classes.begin(), [&](int64_t row) { return row_classes_[row]; });
-
-    const torch::Tensor table =
-        classes_.index_select(0, train::copy_of<int64_t>(classes, classes_))
-            .add_(train::touched_embeddings(embeddings_, rows), LinesNetwork::kCorrectionScale);
+    const auto [batch, table] = embed(inputs);
     const variable_list outputs =
         is_fused() ? Pool::apply(table, policy_weights_, batch) : pool(table, *batch);
     return {values(outputs[0] / LinesNetwork::kPoolDivisor), outputs[1]};
@@ -111,29 +76,10 @@ class LinesModule final : public train::DenseModule {
  private:
   /// What Pool does, in operations that every device has.
   variable_list pool(const torch::Tensor& table, const BatchFeatures& batch) const {
-    std::vector<int64_t> rows;
-    std::vector<int64_t> cells;
-    for (size_t board = 0; board < batch.size(); ++board) {
-      for (const auto [cell, row] : batch[board]) {
-        rows.push_back(row);
-        cells.push_back(static_cast<int64_t>(board * batch.cell_count + cell));
-      }
-    }
-    const auto boards = static_cast<int64_t>(batch.size());
-    const auto cell_count = static_cast<int64_t>(batch.cell_count);
-    const torch::Tensor active =
-        torch::zeros({boards * cell_count, table.size(1)}, table.options())
-            .index_add(0, train::copy_of<int64_t>(cells, table),
-                       table.index_select(0, train::copy_of<int64_t>(rows, table)))
-            .relu()
-            .view({boards, cell_count, table.size(1)});
+    const torch::Tensor active = cell_sums(table, batch).relu();
     return {active.sum(1), torch::matmul(active, policy_weights_[0])};
   }
 
-  LineFeatures features_;
-  std::vector<int64_t> row_classes_ = LineFeatures::row_classes();
-  torch::Tensor classes_;
-  torch::Tensor embeddings_;
   torch::Tensor policy_weights_;
 };
 

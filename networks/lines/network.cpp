@@ -39,6 +39,16 @@ void quantise_policy(const std::vector<float>& weights, const std::vector<double
 
 }  // namespace
 
+Tensors initial_embeddings(int channels, Random& random) {
+  Tensors tensors;
+  const auto add = [&](const char* name, size_t rows) {
+    tensors[name] = uniform_tensor(static_cast<int64_t>(rows), channels, 0.05, random);
+  };
+  add("embedding.weight", LineFeatures::row_count());
+  add("classes.weight", LineFeatures::class_count());
+  return tensors;
+}
+
 Tensor whole_embeddings(const Model& model) {
   Tensor table = model.tensor("embedding.weight",
                               {static_cast<int64_t>(LineFeatures::row_count()), kAnyLength});

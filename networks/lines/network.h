@@ -36,6 +36,8 @@ struct LinesNetwork {
   DenseLayers head;
 };
 
+/// The first weights of the classes and of the rows' corrections.
+Tensors initial_embeddings(int channels, Random& random);
 /// Each row's class and correction together.
 Tensor whole_embeddings(const Model& model);
 

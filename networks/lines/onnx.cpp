@@ -1,4 +1,5 @@
-#include "interop/network_graph.h"
+#include "networks/lines/onnx.h"
+
 #include "networks/lines/network.h"
 
 namespace flipstone::network::lines {
@@ -6,8 +7,7 @@ namespace flipstone::network::lines {
 using interop::NetworkGraph;
 using Value = NetworkGraph::Value;
 
-/// Also adds the policy.
-Value onnx_logit(NetworkGraph& graph) {
+Value onnx_cell_sums(NetworkGraph& graph) {
   const LineFeatures features(graph.game.size());
   Tensor rows = whole_embeddings(graph.model);
   const std::vector<int> opposites = LineFeatures::opposite_rows();
@@ -16,7 +16,12 @@ Value onnx_logit(NetworkGraph& graph) {
   }
   const Value found = graph.look_up(graph.floats(rows, "patterns.weight"),
                                     graph.read_windows(graph.board, features.windows()));
-  const Value active = graph.apply("Relu", {graph.sum(found, 2)});
+  return graph.sum(found, 2);
+}
+
+/// Also adds the policy.
+Value onnx_logit(NetworkGraph& graph) {
+  const Value active = graph.apply("Relu", {onnx_cell_sums(graph)});
   graph.output("policy", graph.sum(graph.apply("Mul", {active, graph.weights("policy.weight")}), 2),
                graph.cells);
   return graph.dense(

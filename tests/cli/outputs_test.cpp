@@ -46,6 +46,12 @@ TEST_F(Outputs, EveryOutputOfEveryCommandRefusesEachOfItsInputs) {
       {"tournament model random --openings book --run run",
        {"--games-out", "--report"},
        {"model", "book", "run/config.yaml"}},
+      {"review games --player model,depth=1", {"--out"}, {"games", "model"}},
+      {"book --player model,depth=1 --positions 1", {"--out"}, {"model"}},
+      {"book --player model,depth=1 --positions 1 --out grown", {"--openings-out"}, {"model"}},
+      {"tune --player model,nodes=99 --pairs 1 --openings book --out tuning",
+       {"--games-out", "--report"},
+       {"model", "book"}},
       {"report run", {"--out"}, {"run/metrics.jsonl"}},
       {"train job", {"--out"}, {"job"}}};
   for (const auto& [command, flags, inputs] : cases) {

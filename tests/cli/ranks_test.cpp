@@ -49,6 +49,14 @@ TEST_F(Ranks, AnArenaHasTheSameGamesAndVerdict) {
   EXPECT_EQ(read(folder_ / "shared.txt"), read(folder_ / "alone.txt"));
 }
 
+TEST_F(Ranks, TuningHasTheSameResult) {
+  const std::string tune =
+      "tune --player gomoku,nodes=100 --size 9 --rate 0.3 --pairs 64 --test-pairs 2 --out ";
+  const Outcome outcome = shell(launch(3, tune + "shared --json"));
+  ASSERT_EQ(outcome.code, 0) << outcome.err;
+  EXPECT_EQ(json::parse(outcome.out), ask(tune + "alone"));
+}
+
 TEST_F(Ranks, TheHelpersPlayAShareOfTheGames) {
   const Outcome outcome = shell(
       launch(3, "train reversi.yaml --set selfplay.games=1000 --set generations=3 --out run"));

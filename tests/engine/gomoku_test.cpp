@@ -176,8 +176,7 @@ TEST(GomokuNotation, ReadsCellsAndOffsetsAndNamesMistakes) {
   EXPECT_THAT(error_of([&] { moves("0,0, 8,0"); }),
               HasSubstr("move 2 as an offset from the centre"));
   EXPECT_THAT(error_of([] { make_game({"gomoku", 21, ""}); }), HasSubstr("9 to 20"));
-  EXPECT_THAT(error_of([] { make_game({"gomoku", 0, "renju"}); }),
-              HasSubstr("freestyle or standard"));
+  EXPECT_THAT(error_of([] { make_game({"gomoku", 0, "caro"}); }), HasSubstr("standard or renju"));
 }
 
 TEST(Greedy, FollowsItsScores) {
@@ -273,10 +272,10 @@ double minimax(const Game& game, search::Engine& fresh, const Board& board, int 
 }
 
 TEST_P(BothRules, PlainSearchIsMinimaxWithEveryEvaluatorAndInstructionSet) {
-  network::Model lines = network::load_model(source_path("models/gomoku.safetensors"));
+  const network::Model shipped = network::load_model(source_path("models/gomoku.safetensors"));
   const auto boards = random_positions(*game_, 1, 2);
   for (const auto& evaluator :
-       {game_->baseline(), network::make_evaluator(*game_, lines),
+       {game_->baseline(), network::make_evaluator(*game_, shipped),
         network::make_evaluator(*game_, random_flat_model(*game_, {128}, 1))}) {
     search::Engine fresh(evaluator, {});
     for (size_t i = 1; i < boards.size(); i += 4) {

@@ -95,7 +95,7 @@ TEST(ReversiSolver, MatchesAnExhaustiveSearchAndGivesALineToTheEnd) {
     const int margin = plain.solve();
     ASSERT_EQ(solver.search(*board).score.margin, margin);
     const search::Result result = solver.analyze(*board);
-    for (const auto& [move, score, visits] : result.moves)
+    for (const auto& [move, score, visits, line] : result.moves)
       ASSERT_EQ(score.margin, -plain.after(move).solve());
     const auto end = board->clone();
     for (const Move move : result.pv) end->play(move);
@@ -123,7 +123,7 @@ TEST(ReversiSolver, GivesThePublishedScoreOfEveryMoveOfTheFirstFfoPositions) {
   ASSERT_EQ(lines.size(), 19U);
   for (const std::string_view line : lines) {
     std::map<Move, std::optional<int>> found;
-    for (const auto& [move, score, visits] : solver.analyze(*parse_board(game(), line)).moves)
+    for (const auto& [move, score, visits, pv] : solver.analyze(*parse_board(game(), line)).moves)
       found[move] = score.margin;
     for (const std::string_view entry : io::words(line.substr(line.find(';')), "; ")) {
       EXPECT_EQ(found[parse_move(game(), entry.substr(0, 2))], io::to_number<int>(entry.substr(3)))

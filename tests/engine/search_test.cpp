@@ -77,7 +77,7 @@ TEST(Analysis, GivesEveryMoveItsValueRatherThanABound) {
     const search::Result result = engine.analyze(*board);
     ASSERT_EQ(result.moves.size(), board->legal_moves().size());
     ASSERT_EQ(result.best, engine.search(*board).best);
-    for (const auto& [move, score, visits] : result.moves) {
+    for (const auto& [move, score, visits, line] : result.moves) {
       const auto next = board->clone();
       next->play(move);
       ASSERT_EQ(score.shown, -minimax(engine, *next, move == kPass ? 3 : 2));
@@ -130,9 +130,9 @@ TEST(Table, ShrinksForANewGameAndOnlyGrowsWithinOne) {
   const auto holds_both = [](search::Table& table) {
     constexpr std::array<uint64_t, 2> kKeys = {0x10000, 0x20010};
     for (const uint64_t key : kKeys) table.store(key, 1, 0, 1, 0, 0);
-    return table.find(kKeys[0]) != nullptr;
+    return table.find(kKeys[0]).has_value();
   };
-  constexpr size_t kSmall = 16 * sizeof(search::Table::Entry);
+  constexpr size_t kSmall = 16 * search::Table::kEntryBytes;
   search::Table table;
   table.fit(4 * kSmall);
   table.fit(kSmall);
@@ -140,6 +140,51 @@ TEST(Table, ShrinksForANewGameAndOnlyGrowsWithinOne) {
   table.clear();
   table.fit(kSmall);
   EXPECT_FALSE(holds_both(table));
+}
+
+TEST(Table, ABucketGivesUpItsShallowestEntryAndThenOneOfAnOlderSearch) {
+  search::Table table;
+  table.use_buckets();
+  table.fit(64);
+  const auto store = [&](int name, int depth) {
+    table.store(uint64_t{1} << (16 + name), depth, 0, 1, -name, kPass);
+  };
+  const auto kept = [&] {
+    std::vector<int> names;
+    for (int name = 0; name < 8; ++name) {
+      const auto entry = table.find(uint64_t{1} << (16 + name));
+      if (entry && entry->move == kPass) names.push_back(static_cast<int>(-entry->score));
+    }
+    return names;
+  };
+  for (const auto& [name, depth] : {std::pair{0, 9}, {1, 2}, {2, 7}, {3, 8}, {4, 1}})
+    store(name, depth);
+  EXPECT_THAT(kept(), ElementsAre(0, 2, 3, 4));
+  table.fit(64);
+  store(5, 5);
+  store(6, 5);
+  EXPECT_THAT(kept(), ElementsAre(0, 3, 5, 6));
+}
+
+TEST(Limits, ATighterTimeAlsoTakesTheSpareTime) {
+  const search::Limits clock{.ms = 100, .spare_ms = 200};
+  EXPECT_EQ(clock.and_also({.depth = 3}), (search::Limits{3, 0, 100, 200}));
+  EXPECT_EQ(clock.and_also({.ms = 150}), (search::Limits{0, 0, 100, 50}));
+  EXPECT_EQ(clock.and_also({.ms = 50}), (search::Limits{0, 0, 50, 0}));
+}
+
+TEST(Pace, GivesASettledMoveLessThanItsShareAndOneInDoubtMore) {
+  search::Pace settled;
+  search::Pace wavering;
+  search::Pace sinking;
+  for (Move depth = 1; depth < 12; ++depth) {
+    settled.hear({.best = 1});
+    wavering.hear({.best = depth});
+    sinking.hear({.best = 1, .score = {-0.05 * depth}});
+  }
+  EXPECT_LT(settled.share(), 0.7);
+  EXPECT_GT(wavering.share(), 2);
+  EXPECT_GT(sinking.share(), 1);
 }
 
 }  // namespace

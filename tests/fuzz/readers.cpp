@@ -15,6 +15,7 @@
 #include "protocols/gomocup_server.h"
 #include "protocols/gtp_server.h"
 #include "protocols/nboard_server.h"
+#include "records/book.h"
 #include "records/game_file.h"
 #include "records/import.h"
 #include "records/openings.h"
@@ -80,6 +81,11 @@ void openings(const std::string& bytes) {
       [&](const Game& game) { records::parse_openings(game, io::decode_text(bytes), "book"); });
 }
 
+void book(const std::string& bytes) {
+  const records::Book read = records::parse_book(*reversi(), io::decode_text(bytes), "book");
+  read.look_up(*reversi()->start(), read.backed_up(read.entries().size()));
+}
+
 void game_files(const std::string& bytes) {
   attempt([&] { records::read_wthor(*reversi(), bytes, "games"); });
   const std::string text = io::decode_text(bytes);
@@ -94,13 +100,13 @@ void reversi_protocol(const std::string& bytes) {
       players::built_in_entrant(*reversi(), players::parse_spec("baseline,depth=1"));
   std::istringstream input(bytes);
   std::ostringstream output;
-  Serve(*reversi(), *entrant.make_player(), input, output);
+  Serve(*reversi(), *entrant.make_player(), input, output, /*ponders=*/false);
 }
 
 void gomocup(const std::string& bytes) {
   std::istringstream input(bytes);
   std::ostringstream output;
-  protocols::serve_gomocup({"gomoku", 0, ""}, players::parse_spec("baseline,depth=1"), input,
+  protocols::serve_gomocup({{"gomoku", 0, ""}, players::parse_spec("baseline,depth=1")}, input,
                            output);
 }
 
@@ -113,6 +119,7 @@ auto chosen_reader() {
       {"records", game_records},
       {"openings", openings},
       {"games", game_files},
+      {"book", book},
       {"gtp", reversi_protocol<protocols::serve_gtp>},
       {"nboard", reversi_protocol<protocols::serve_nboard>},
       {"gomocup", gomocup}};

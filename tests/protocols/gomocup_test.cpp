@@ -11,7 +11,7 @@ using testing::MatchesRegex;
 std::string gomocup(const std::string& commands, const char* player = "greedy") {
   std::istringstream input(commands);
   std::ostringstream output;
-  protocols::serve_gomocup({"gomoku", 0, ""}, players::parse_spec(player), input, output);
+  protocols::serve_gomocup({{"gomoku", 0, ""}, players::parse_spec(player)}, input, output);
   return output.str();
 }
 
@@ -23,9 +23,9 @@ TEST(Gomocup, PlaysWithEitherLineEndAndStartsAgain) {
 }
 
 TEST(Gomocup, AnswersEveryMistakeOnceAndKeepsTheBoard) {
-  EXPECT_EQ(gomocup("BEGIN\nSWAP2BOARD\nSTART 8\nRECTSTART 15,20\nSTART 15\nPLAY 7,7\nTURN 7,7\n"
+  EXPECT_EQ(gomocup("BEGIN\nSWAP3BOARD\nSTART 8\nRECTSTART 15,20\nSTART 15\nPLAY 7,7\nTURN 7,7\n"
                     "BOARD\n1,1,3\n2,2,1\nDONE\nTAKEBACK 0,0\nTAKEBACK 7,7\nBEGIN\n"),
-            "ERROR START must come first\nUNKNOWN command \"swap2board\"\n"
+            "ERROR START must come first\nUNKNOWN command \"swap3board\"\n"
             "ERROR the size of a gomoku board is 9 to 20, not 8\nERROR expected the side of a "
             "square board\nOK\n7,7\n"
             "ERROR 7,7 is occupied\nERROR BOARD: expected 1 or 2, found \"3\"\nERROR that cell is "
@@ -34,7 +34,7 @@ TEST(Gomocup, AnswersEveryMistakeOnceAndKeepsTheBoard) {
 }
 
 TEST(Gomocup, RefusesARuleThatItDoesNotPlay) {
-  for (const std::string rule : {"2", "4", "8", "9"}) {
+  for (const std::string rule : {"2", "6", "8", "9"}) {
     EXPECT_THAT(gomocup("START 15\nINFO rule " + rule + "\nBEGIN\nINFO rule 0\nBEGIN\n"),
                 MatchesRegex("OK\nERROR rule " + rule + " is not supported[^\n]*\n7,7\n"));
   }
@@ -55,6 +55,44 @@ TEST(Gomocup, EachLimitOfTheManagerEndsASearchThatWouldNotEnd) {
                         "baseline,depth=40"),
                 MatchesRegex("OK\n[0-9]+,[0-9]+\n"));
   }
+}
+
+TEST(Gomocup, UnderRenjuBlackKeepsOffAForbiddenCellThatAYixinBoardIsShown) {
+  // 7,7 makes two fours.
+  const std::string stones =
+      "\n4,7,1\n5,7,1\n6,7,1\n7,4,1\n7,5,1\n7,6,1\n3,7,2\n7,3,2\n0,0,2\n2,0,2\n12,0,2\n14,0,"
+      "2\nDONE\n";
+  const char* player = "baseline,search=full,depth=2";
+  EXPECT_EQ(gomocup("START 15\nBOARD" + stones, player), "OK\n7,7\n");
+  EXPECT_THAT(gomocup("START 15\nINFO rule 4\nBOARD" + stones, player),
+              AllOf(MatchesRegex("OK\n[0-9]+,[0-9]+\n"), testing::Ne("OK\n7,7\n")));
+  EXPECT_THAT(gomocup("YXSHOWINFO\nSTART 15\nINFO rule 2\nYXBOARD" + stones + "YXSHOWFORBID\n"),
+              testing::EndsWith("OK\nFORBID 0707.\n"));
+}
+
+TEST(Gomocup, AYixinBoardGetsLinesUntilItSaysStop) {
+  const std::string board =
+      "START 15\nINFO show_detail 3\nINFO thread_num 2\nINFO hash_size "
+      "2048\nYXBOARD\n1,1,2\nDONE\n";
+  EXPECT_THAT(gomocup(board + "INFO max_depth 2\nYXNBEST 3\n", "gomoku"),
+              AllOf(HasSubstr("INFO PV 2\nINFO NUMPV 3\nINFO DEPTH 2\n"),
+                    HasSubstr("MESSAGE depth 2 multipv 3 ev "),
+                    MatchesRegex(".*MESSAGE REALTIME BEST [0-9],[0-9]\n[0-9],[0-9]\n")));
+  EXPECT_THAT(gomocup(board + "YXNBEST 1\nYXSTOP\nABOUT\n", "gomoku"),
+              MatchesRegex(".*\n[0-9],[0-9]\nname=.*"));
+}
+
+TEST(Gomocup, AfterSwap2ItPlaysTheSideThatItChose) {
+  const char* player = "gomoku,nodes=2000";
+  EXPECT_THAT(gomocup("START 15\nSWAP2BOARD\nDONE\n", player),
+              MatchesRegex("OK\n([0-9]+,[0-9]+[ \n]){3}"));
+  // As black it makes its three an open four.
+  EXPECT_THAT(gomocup("START 15\nSWAP2BOARD\n6,7\n0,0\n7,7\n14,0\n8,7\nDONE\nTURN 0,14\n", player),
+              MatchesRegex("OK\nSWAP\n[59],7\n"));
+  EXPECT_THAT(gomocup("START 15\nSWAP2BOARD\n0,0\n7,7\n14,14\n8,7\n0,14\nDONE\n", player),
+              MatchesRegex("OK\n[0-9]+,[0-9]+\n"));
+  EXPECT_THAT(gomocup("START 15\nSWAP2BOARD\n7,7\nDONE\n", player),
+              HasSubstr("ERROR swap2 has 0, 3 or 5"));
 }
 
 TEST(Gomocup, EndStopsASearchThatWouldNeverEnd) {

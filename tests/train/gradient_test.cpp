@@ -248,7 +248,7 @@ TEST(SampledPlay, RecordsTheProbabilityThatTheFloatNetworkGives) {
   EXPECT_NEAR(drawn / expected, 1, 0.06);
 }
 
-TEST(LinesModule, HasThePolicyOfTheIntegerNetworkAndTheGradientOfFiniteDifferences) {
+TEST(ShippedGomokuModule, HasThePolicyOfTheIntegerNetworkAndTheGradientOfFiniteDifferences) {
   const auto game = make_game({"gomoku", 9, ""});
   const network::Model model = network::load_model(source_path("models/gomoku.safetensors"));
   const Module network = train::make_module(*game, model);

@@ -18,7 +18,8 @@ TEST(FusedOperations, HaveTheGradientsOfLibTorchsOwn) {
   for (const network::Model& model :
        {random_model(*reversi(), {"patterns", {32, 16}}, 1),
         random_model(*reversi(), {"corners", {32, 16}}, 1),
-        network::load_model(source_path("models/gomoku.safetensors"))}) {
+        random_model(*make_game({"gomoku", 9, ""}), {"lines", {32, 32}}, 1),
+        random_model(*make_game({"gomoku", 9, ""}), {"areas", {64, 16}}, 1)}) {
     const auto game = make_game(model.variant);
     const auto fused = train::make_module(*game, model);
     const auto plain = train::make_module(*game, model);

@@ -1,0 +1,27 @@
+#include "cli/command.h"
+#include "cluster/helper.h"
+#include "cluster/tasks.h"
+
+namespace flipstone::cli {
+
+std::vector<Command> all_commands() {
+  return {train_command(),    arena_command(), tournament_command(), tune_command(),
+          play_command(),     serve_command(), report_command(),     analyze_command(),
+          review_command(),   solve_command(), book_command(),       engine_command(),
+          selfplay_command(), fit_command(),   export_command(),     info_command(),
+          perft_command(),    bench_command(), completion_command()};
+}
+
+/// Rank 0 runs the command, and the other ranks play for it.
+ExitCode run_command(const Command& command, Arguments arguments) {
+  const std::unique_ptr<cluster::Link> link = command.uses_ranks ? cluster::connect() : nullptr;
+  if (link && link->rank() > 0) {
+    with_threads(arguments, 0, [&] { cluster::help(*link, cluster::make_worker); });
+    return kDone;
+  }
+  const auto ranks = link ? std::make_unique<cluster::Coordinator>(*link) : nullptr;
+  arguments.ranks = ranks.get();
+  return command.run(arguments);
+}
+
+}  // namespace flipstone::cli

@@ -1,0 +1,123 @@
+#include "engine/search/root.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace flipstone::search {
+
+Root::Root(Worker& worker, Solver* solver, const Options& options, const Board& board,
+           Wanted wanted)
+    : worker_(worker), solver_(solver), options_(options), also_(wanted.also) {
+  worker_.set_root(board);
+  std::vector<Move> order;
+  worker_.root_moves(order);
+  if (also_ != kNoMove && std::ranges::count(order, also_) == 0) order.push_back(also_);
+  moves_.reserve(order.size());
+  for (const Move move : order) moves_.push_back({move});
+  lines_ = std::min(wanted.lines, moves_.size());
+}
+
+bool Root::pass(const auto& score_of, const auto& describe, int most, Result& result) {
+  const bool plain = options_.mode == Mode::kPlain;
+  const Candidate* best = nullptr;
+  // Of an analysis: the best scores so far, in falling order.
+  std::vector<int> leaders;
+  bool whole = true;
+  for (size_t i = 0; i < moves_.size() && whole; ++i) {
+    // Of equal moves, a plain search plays the first in board order, whatever order it tried.
+    Candidate& tried = moves_[i];
+    const int ties = plain && best != nullptr && tried.move < best->move ? 1 : 0;
+    const int to_beat = best != nullptr ? best->score - ties : -kInfinity;
+    if (to_beat >= most) break;
+    const bool is_open = i < lines_ || tried.move == also_;
+    const int alpha = lines_ == 0 ? to_beat : (is_open ? -kInfinity : leaders[lines_ - 1] - ties);
+    tried.score = score_of(tried, is_open ? 0 : static_cast<int>(i), alpha);
+    whole = !worker_.budget.spent();
+    if (lines_ > 0)
+      leaders.insert(std::ranges::upper_bound(leaders, tried.score, std::greater()), tried.score);
+    if (whole && tried.score > to_beat) best = &tried;
+  }
+
+  // A cut pass still counts once it has scored the last best move, which it tries first.
+  if (best == nullptr || (lines_ > 0 && !whole)) return false;
+  result.best = best->move;
+  result.score = describe(best->score);
+  if (!whole) return false;
+
+  const auto better = [first = best->move](const Candidate& a, const Candidate& b) {
+    return std::pair(a.move == first, a.score) > std::pair(b.move == first, b.score);
+  };
+  for (auto next = moves_.begin(); next != moves_.end(); ++next)
+    std::rotate(std::upper_bound(moves_.begin(), next, *next, better), next, next + 1);
+  if (lines_ == 0) return true;
+  result.pv = moves_.front().line;
+  result.moves.clear();
+  for (size_t i = 0; i < moves_.size(); ++i) {
+    if (i < lines_ || moves_[i].move == also_)
+      result.moves.push_back({moves_[i].move, describe(moves_[i].score), 0, moves_[i].line});
+  }
+  return true;
+}
+
+bool Root::search(int depth, Result& result) {
+  const auto score_of = [&](Candidate& tried, int rank, int alpha) {
+    const int score = worker_.search_move(tried.move, rank, depth, alpha, kInfinity);
+    if (lines_ > 0) tried.line = {tried.move};
+    if (lines_ > 0 && score > alpha) worker_.append_line(tried.line);
+    return score;
+  };
+  const auto describe = [&](int score) {
+    Score described = worker_.describe(score);
+    // A line that goes on past the horizon may end better for the winner.
+    if (described.margin && !worker_.is_final(score, depth))
+      described.loosen(solver_ != nullptr ? solver_->widest_margin() : 1);
+    return described;
+  };
+  if (!pass(score_of, describe, kInfinity, result)) return false;
+  result.depth = depth;
+  return true;
+}
+
+bool Root::solve(int level, Result& result) {
+  if (!std::exchange(has_margins_, true)) {
+    for (Candidate& candidate : moves_) candidate.score = solver_->margin_of(candidate.score);
+  }
+  const bool is_exact = level == Solver::kExact;
+  const int most = options_.only_sign ? 1 : kInfinity;
+  const auto score_of = [&](Candidate& tried, int /*rank*/, int alpha) {
+    if (lines_ > 0) tried.line = {tried.move};
+    return std::clamp(
+        solver_->solve_move(tried.move, level, tried.score, std::max(alpha, -most), most), -most,
+        most);
+  };
+  const auto describe = [&](int margin) {
+    if (!is_exact) return worker_.describe(solver_->score_of(margin));
+    Score score = solver_->describe(margin);
+    if (options_.only_sign) score.loosen(solver_->widest_margin());
+    return score;
+  };
+  // A selective pass that is cut short is a sounder guess than a search that did not see the end.
+  Result solved = result;
+  const bool whole = pass(score_of, describe, most, solved);
+  if (whole || !is_exact) result = std::move(solved);
+  if (!whole || !is_exact) return whole;
+  result.solved = true;
+  // Following a line costs a search at each step, so with every move only the best gets one.
+  const size_t followed = lines_ == moves_.size() ? std::min<size_t>(lines_, 1) : lines_;
+  for (size_t i = 0; i < followed; ++i) {
+    const std::vector<Move> rest = solver_->line_after(moves_[i].move, moves_[i].score);
+    result.moves[i].line.insert(result.moves[i].line.end(), rest.begin(), rest.end());
+  }
+  if (followed > 0) result.pv = result.moves.front().line;
+  return true;
+}
+
+bool Root::is_final(int depth) const {
+  for (size_t i = 0; i < moves_.size(); ++i) {
+    const bool is_wanted = i == 0 || i < lines_ || moves_[i].move == also_;
+    if (is_wanted && !worker_.is_final(moves_[i].score, depth)) return false;
+  }
+  return true;
+}
+
+}  // namespace flipstone::search

@@ -1,0 +1,243 @@
+// Highway includes this header once per instruction set.
+#if defined(FLIPSTONE_AREAS_ACCUMULATOR_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef FLIPSTONE_AREAS_ACCUMULATOR_INL_H
+#undef FLIPSTONE_AREAS_ACCUMULATOR_INL_H
+#else
+#define FLIPSTONE_AREAS_ACCUMULATOR_INL_H
+#endif
+
+#include <hwy/highway.h>
+
+#include <algorithm>
+#include <span>
+
+#include "networks/areas/network.h"
+#include "networks/dense-inl.h"
+#include "networks/lines/changes.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace flipstone::network::areas::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+using namespace network::HWY_NAMESPACE;
+
+/// Each cell's sum of embeddings as one side sees it, as features come and go.
+class CellSums {
+ public:
+  CellSums(const AreasNetwork& network, size_t cell_count)
+      : network_(network), cells_(cell_count * network.channels) {}
+
+  void reset() { std::ranges::fill(cells_, int16_t{0}); }
+  /// [cell][channel].
+  const int16_t* data() const { return cells_.data(); }
+
+  /// Makes the changes, or with kUndo takes them back.
+  template <bool kUndo>
+  HWY_INLINE void apply(std::span<const lines::Change> changes) {
+    const hn::CappedTag<int16_t, 32> tag;
+    const size_t channels = network_.channels;
+    for (size_t i = 0; i < channels; i += hn::Lanes(tag)) {
+      const int16_t* rows = network_.embeddings.data() + i;
+      int16_t* cells = cells_.data() + i;
+      for (const lines::Change change : changes) {
+        int16_t* sums = cells + change.cell * channels;
+        const auto step = hn::Sub(hn::Load(tag, rows + change.to * channels),
+                                  hn::Load(tag, rows + change.from * channels));
+        const auto before = hn::Load(tag, sums);
+        hn::Store(kUndo ? hn::Sub(before, step) : hn::Add(before, step), tag, sums);
+      }
+    }
+  }
+
+ private:
+  const AreasNetwork& network_;
+  AlignedVector<int16_t> cells_;
+};
+
+/// All that follows the cells' sums. A stone changes the areas of most of the board, so they are
+/// found anew in one pass. A signal and its gate share a 32-bit lane, and an area takes the upper
+/// half of one, so that a multiply-add of pairs gives each product without a shuffle.
+class AreasHead {
+ public:
+  AreasHead(const AreasNetwork& network, int size)
+      : network_(network),
+        size_(size),
+        pairs_(network.channels / 2),
+        areas_(pairs_ * size * size),
+        pools_(network.channels),
+        cell_weights_(network.channels),
+        area_weights_(network.channels),
+        dense_(network.head) {}
+
+  /// The value's logit. `sums` must stay as they are while the policy is asked for.
+  int evaluate(const int16_t* sums) {
+    sums_ = sums;
+    const bool is_usual = size_ == kUsualSize && pairs_ == kUsualPairs;
+    for (size_t pair = 0; pair < pairs_; pair += kPairs)
+      is_usual ? pool<kUsualSize>(pair) : pool<0>(pair);
+    return dense_.run(pools_.data());
+  }
+
+  void prepare_policy() {
+    const int64_t* sums = dense_.run_branch(network_.policy);
+    const auto weight = [sums](size_t index) {
+      constexpr auto kMost = static_cast<int64_t>(AreasNetwork::kMaxPolicyWeight)
+                             << AreasNetwork::kPolicyBits;
+      constexpr int kShift =
+          DenseLayers::kActivationBits + DenseLayers::kWeightBits - AreasNetwork::kPolicyBits;
+      return static_cast<int16_t>(std::clamp(sums[index] >> kShift, -kMost, kMost));
+    };
+    for (size_t pair = 0; pair < pairs_; ++pair) {
+      cell_weights_[2 * pair] = weight(pair);
+      cell_weights_[2 * pair + 1] = weight(pairs_ + pair);
+      area_weights_[2 * pair + 1] = static_cast<int16_t>(
+          weight(2 * pairs_ + pair) / static_cast<int>(AreasNetwork::kAreaDivisor));
+    }
+  }
+
+  HWY_INLINE int policy(size_t cell) const {
+    constexpr int kShift =
+        AreasNetwork::kChannelBits + AreasNetwork::kPolicyBits - search::kLogitBits;
+    auto logit = hn::Zero(Wide());
+    for (size_t pair = 0; pair < pairs_; pair += kPairs) {
+      const auto own =
+          dot(activations(sums_ + 2 * (cell * pairs_ + pair)), load(&cell_weights_[2 * pair]));
+      const auto near =
+          dot(hn::Load(Wide(), &areas_[cell * pairs_ + pair]), load(&area_weights_[2 * pair]));
+      logit = hn::Add(logit, hn::ShiftRight<kShift>(hn::Add(own, near)));
+    }
+#if FLIPSTONE_SCALAR
+    return hn::GetLane(hn::SumOfLanes(Wide(), logit));
+#else
+    return sum_of_lanes(Wide(), logit);
+#endif
+  }
+
+ private:
+  using Wide = hn::CappedTag<int32_t, 16>;
+  using Pairs = hn::Vec<Wide>;
+  static constexpr size_t kPairs = hn::MaxLanes(Wide());
+  static constexpr int kUsualSize = gomoku::Rules().size;
+  static constexpr size_t kUsualPairs = 16;
+  static constexpr int kRadius = AreasNetwork::kRadius;
+  static constexpr int kSide = 2 * kRadius + 1;
+  static constexpr int kCap = static_cast<int>(AreasNetwork::kMaxActivation)
+                              << AreasNetwork::kChannelBits;
+
+#if HWY_TARGET == HWY_SCALAR
+  static Pairs join(int low, int high) { return hn::Set(Wide(), high * 65536 + (low & 0xFFFF)); }
+  static Pairs load(const int16_t* pair) { return join(pair[0], pair[1]); }
+  static Pairs activations(const int16_t* sums) {
+    return join(std::clamp<int>(sums[0], 0, kCap), std::clamp<int>(sums[1], 0, kCap));
+  }
+  static Pairs dot(Pairs first, Pairs second) {
+    const int32_t a = hn::GetLane(first);
+    const int32_t b = hn::GetLane(second);
+    return hn::Set(Wide(),
+                   static_cast<int16_t>(a) * static_cast<int16_t>(b) + (a >> 16) * (b >> 16));
+  }
+#else
+  using Narrow = hn::Repartition<int16_t, Wide>;
+
+  static HWY_INLINE Pairs load(const int16_t* pairs) {
+    return hn::BitCast(Wide(), hn::Load(Narrow(), pairs));
+  }
+  static HWY_INLINE Pairs activations(const int16_t* sums) {
+    return hn::BitCast(Wide(), hn::Min(hn::Max(hn::Load(Narrow(), sums), hn::Zero(Narrow())),
+                                       hn::Set(Narrow(), kCap)));
+  }
+  /// For each lane, the products of the lower halves and of the upper halves, added.
+  static HWY_INLINE Pairs dot(Pairs first, Pairs second) {
+    auto rest = hn::Zero(Wide());
+    const auto sum =
+        hn::ReorderWidenMulAccumulate(Wide(), hn::BitCast(Narrow(), first),
+                                      hn::BitCast(Narrow(), second), hn::Zero(Wide()), rest);
+    return hn::RearrangeToOddPlusEven(sum, rest);
+  }
+#endif
+
+  /// A sum over the board less its lowest bits, which 32 bits could not hold. It is exact, so that
+  /// every turn of a board has the same value.
+  struct Pool {
+    HWY_INLINE Pool() : high(hn::Zero(Wide())), low(high) {}
+
+    HWY_INLINE void add(Pairs row) {
+      high = hn::Add(high, hn::ShiftRight<AreasNetwork::kPoolShift>(row));
+      low = hn::Add(low, hn::And(row, hn::Set(Wide(), (1 << AreasNetwork::kPoolShift) - 1)));
+    }
+    HWY_INLINE void store(int32_t* to) const {
+      hn::Store(hn::Add(high, hn::ShiftRight<AreasNetwork::kPoolShift>(low)), Wide(), to);
+    }
+
+    Pairs high;
+    Pairs low;
+  };
+
+  /// kFixed is the side of the board, for which the loops unroll and the columns stay in registers;
+  /// or 0 for any.
+  template <int kFixed>
+  HWY_NOINLINE void pool(size_t pair) {
+    const Wide tag;
+    const int size = kFixed > 0 ? kFixed : size_;
+    const size_t stride = kFixed > 0 ? kUsualPairs : pairs_;
+    const int16_t* sums = sums_ + 2 * pair;
+    int32_t* areas = &areas_[pair];
+    // The signals of the last rows, and their sums down each column.
+    Pairs recent[kSide][gomoku::kMaxSize];  // NOLINT(*-avoid-c-arrays)
+    Pairs columns[gomoku::kMaxSize];        // NOLINT(*-avoid-c-arrays)
+#pragma GCC unroll 20
+    for (Pairs& column : columns) column = hn::Zero(tag);
+    Pool squares;
+    Pool products;
+    for (int y = 0; y < size + kRadius; ++y) {
+      Pairs* oldest = recent[y % kSide];
+      if (y >= kSide) {
+#pragma GCC unroll 20
+        for (int x = 0; x < size; ++x) columns[x] = hn::Sub(columns[x], oldest[x]);
+      }
+      if (y < size) {
+        auto row = hn::Zero(tag);
+#pragma GCC unroll 20
+        for (int x = 0; x < size; ++x) {
+          const Pairs signals = hn::ShiftLeft<16>(activations(sums + 2 * stride * (y * size + x)));
+          oldest[x] = signals;
+          columns[x] = hn::Add(columns[x], signals);
+          row = hn::Add(row, dot(signals, signals));
+        }
+        squares.add(row);
+      }
+      if (y < kRadius) continue;
+      static_assert(kRadius == 2);
+      auto area = hn::Add(columns[0], columns[1]);
+      auto row = hn::Zero(tag);
+#pragma GCC unroll 20
+      for (int x = 0; x < size; ++x) {
+        auto step = x + kRadius < size ? columns[x + kRadius] : hn::Zero(tag);
+        if (x > kRadius) step = hn::Sub(step, columns[x - kRadius - 1]);
+        area = hn::Add(area, step);
+        const size_t at = stride * ((y - kRadius) * size + x);
+        hn::Store(area, tag, areas + at);
+        row = hn::Add(row, dot(activations(sums + 2 * at), area));
+      }
+      products.add(row);
+    }
+    squares.store(&pools_[pair]);
+    products.store(&pools_[pairs_ + pair]);
+  }
+
+  const AreasNetwork& network_;
+  int size_;
+  /// Of a signal and its gate, in each cell.
+  size_t pairs_;
+  const int16_t* sums_ = nullptr;
+  AlignedVector<int32_t> areas_;
+  AlignedVector<int32_t> pools_;
+  AlignedVector<int16_t> cell_weights_;
+  AlignedVector<int16_t> area_weights_;
+  DenseRunner dense_;
+};
+
+}  // namespace flipstone::network::areas::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "networks/dense.h"
+
+namespace flipstone::network::areas {
+
+/// The "areas" architecture in integers. Each cell sums the embeddings of its lines, as in "lines",
+/// and clips them. The first half of its channels are its signals, which spread over the 5x5 area
+/// around it, and the second half its gates. The board's sums of signal times signal, and of gate
+/// times area, feed the value head, so the network knows which threats lie near each other.
+///
+/// That head's hidden layer also sets the policy's weights, by which each cell's signals, gates and
+/// area give its logit: a move counts differently in attack and in defence.
+struct AreasNetwork {
+  /// An area reaches this far from its centre.
+  static constexpr int kRadius = 2;
+  static constexpr float kMaxActivation = 4;
+  /// The sums over an area and over the board are divided by these.
+  static constexpr float kAreaDivisor = 5;
+  static constexpr float kPoolDivisor = 16;
+  /// The policy's weights are clipped to this size.
+  static constexpr float kMaxPolicyWeight = 16;
+
+  /// The bits after the point: of a channel, of the policy's weights, and those that a pool drops.
+  static constexpr int kChannelBits = 8;
+  static constexpr int kPolicyBits = 10;
+  static constexpr int kPoolShift = 8;
+
+  /// Throws unless they are the channels and the head's neurons, in sizes that fit the vectors.
+  static void check_widths(const std::vector<int>& widths);
+
+  /// Throws if the tensors do not fit.
+  explicit AreasNetwork(const Model& model);
+
+  size_t channels = 0;
+  /// [row][channel], with each signal followed by its gate.
+  AlignedVector<int16_t> embeddings;
+  DenseLayers head;
+  /// Gives the weights of the signals, of the gates, and of the areas.
+  DenseLayers::Layer policy;
+};
+
+}  // namespace flipstone::network::areas

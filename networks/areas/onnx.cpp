@@ -1,0 +1,42 @@
+#include "networks/lines/onnx.h"
+
+#include "networks/areas/area_matrix.h"
+
+namespace flipstone::network::areas {
+
+/// Also adds the policy.
+interop::NetworkGraph::Value onnx_logit(interop::NetworkGraph& graph) {
+  using Value = interop::NetworkGraph::Value;
+  const auto clip = [&](const Value& x, float low, float high) {
+    return graph.apply("Clip", {x, graph.scalar(low), graph.scalar(high)});
+  };
+  const auto linear = [&](const Value& x, const std::string& layer) {
+    return graph.apply("Gemm",
+                       {x, graph.weights(layer + ".weight"), graph.weights(layer + ".bias")},
+                       {{"transB", 1}});
+  };
+  const auto join = [&](const Value& first, const Value& second) {
+    return graph.apply("Concat", {first, second}, {{"axis", 2}});
+  };
+
+  const int64_t half = graph.model.tensors.at("classes.weight").shape[1] / 2;
+  const Value active = clip(lines::onnx_cell_sums(graph), 0, AreasNetwork::kMaxActivation);
+  const Value signals = graph.apply(
+      "Slice", {active, graph.integers({0}), graph.integers({half}), graph.integers({2})});
+  const Value areas =
+      graph.apply("MatMul", {graph.floats(area_matrix(graph.game.size())), signals});
+  const Value pooled =
+      graph.apply("Div", {graph.sum(graph.apply("Mul", {active, join(signals, areas)}), 1),
+                          graph.scalar(AreasNetwork::kPoolDivisor)});
+  const Value hidden = graph.apply("Relu", {linear(pooled, hidden_layer_name(1))});
+  const Value weights = clip(linear(hidden, "policy"), -AreasNetwork::kMaxPolicyWeight,
+                             AreasNetwork::kMaxPolicyWeight);
+  graph.output(
+      "policy",
+      graph.sum(
+          graph.apply("Mul", {join(active, areas), graph.reshape(weights, {-1, 1, 3 * half})}), 2),
+      graph.cells);
+  return linear(hidden, "output");
+}
+
+}  // namespace flipstone::network::areas

@@ -1,0 +1,86 @@
+#include "protocols/gomocup_settings.h"
+
+#include <algorithm>
+
+#include "protocols/gomocup.h"
+
+namespace flipstone::protocols {
+namespace {
+
+/// What the program, the network and its loading take before the table gets its share.
+constexpr int64_t kFixedBytes = int64_t{24} << 20;
+/// For the pipe and for a busy machine.
+constexpr double kSpareMs = 25;
+/// A move takes the time left over the first of these, and if it is in doubt over the second.
+constexpr double kMovesToPlanFor = 12;
+constexpr double kFewestMovesToPlanFor = 5;
+constexpr int64_t kUnlimitedMs = 86'400'000;
+
+}  // namespace
+
+void GomocupSettings::note(std::string_view text) {
+  const std::vector<std::string_view> words = io::words(text);
+  const auto value = words.size() == 2 ? io::to_number<int64_t>(words[1]) : std::nullopt;
+  if (!value) return;
+  for (const char* key :
+       {"rule", "max_memory", "timeout_turn", "timeout_match", "time_left", "max_depth", "max_node",
+        "thread_num", "hash_size", "pondering", "show_detail"}) {
+    if (words[0] == key) values_[key] = *value;
+  }
+}
+
+int64_t GomocupSettings::get(const std::string& key, int64_t fallback) const {
+  return values_.contains(key) ? values_.at(key) : fallback;
+}
+
+std::string GomocupSettings::rule(const std::string& usual) const {
+  const int64_t number = get("rule", gomocup_rule_number(usual));
+  // A Yixin board counts the rules, where Gomocup has a bit for each.
+  if ((number & ~int64_t{kExactlyFiveBit}) == kRenjuBit || (is_yixin_board_ && number == 2))
+    return "renju";
+  if (number == kExactlyFiveBit) return "standard";
+  if (number == 0) return "freestyle";
+  throw Error(
+      "rule {} is not supported; flipstone plays 0 (freestyle), 1 (exactly five) and 4 (renju)",
+      number);
+}
+
+players::Spec GomocupSettings::applied_to(players::Spec spec) const {
+  if (const int64_t memory = get("max_memory", 0); memory > 0)
+    spec.max_bytes = std::max<int64_t>(0, memory - kFixedBytes) / 2;
+  if (const int64_t kibibytes = get("hash_size", 0); kibibytes > 0)
+    spec.hash = static_cast<int>(std::clamp<int64_t>(kibibytes >> 10, 1, players::kMaxHash));
+  if (const int64_t threads = get("thread_num", 0); threads > 0 && spec.mode != search::Mode::kMcts)
+    spec.threads = static_cast<int>(std::min<int64_t>(threads, search::kMaxThreads));
+  return spec;
+}
+
+search::Limits GomocupSettings::limits(double used) const {
+  search::Limits limits{
+      static_cast<int>(std::clamp<int64_t>(get("max_depth", 0), 0, search::kMaxDepth)),
+      static_cast<uint64_t>(std::max<int64_t>(0, get("max_node", 0)))};
+  // A match time of 0 is no limit, while a turn time of 0 is "at once".
+  const bool has_clock = get("timeout_match", -1) != 0 &&
+                         (values_.contains("timeout_match") || values_.contains("time_left"));
+  const auto share = [&](double moves) {
+    auto ms = static_cast<double>(std::min(kUnlimitedMs, get("timeout_turn", kUnlimitedMs)));
+    if (has_clock)
+      ms = std::min(ms, static_cast<double>(get("time_left", get("timeout_match", 0))) / moves);
+    return ms < kUnlimitedMs ? static_cast<int>(std::max(1.0, 0.9 * ms - kSpareMs - 1000 * used))
+                             : 0;
+  };
+  limits.ms = share(kMovesToPlanFor);
+  limits.spare_ms = std::max(0, share(kFewestMovesToPlanFor) - limits.ms);
+  return limits;
+}
+
+void GomocupSettings::charge(double used) {
+  if (!values_.contains("timeout_match")) {
+    restart_clock();
+    return;
+  }
+  values_["time_left"] = std::max<int64_t>(0, get("time_left", get("timeout_match", 0))) -
+                         static_cast<int64_t>(1000 * used);
+}
+
+}  // namespace flipstone::protocols

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <functional>
+
+#include "players/entrant.h"
+#include "records/book.h"
+
+namespace flipstone::study {
+
+struct Growth {
+  /// The size at which to stop.
+  size_t positions = 0;
+  /// The moves to keep of each position.
+  size_t lines = 6;
+  /// Follow the moves that keep the game even, and not the best ones.
+  bool even = false;
+  /// Grow below the position after these moves.
+  std::vector<Move> root{};
+};
+
+/// Adds positions by drop-out expansion: next come those that the least bad play leads to. They are
+/// searched in parallel, and neither the threads nor a stop on the way change the book. It ends
+/// early if no move is left to follow. `on_added` is called after each position.
+void grow_book(records::Book& book, const players::Entrant& player, const Growth& growth,
+               const std::function<void()>& on_added);
+
+/// The lines that end in a position within `balance` of even, of which none continues another.
+std::vector<std::vector<Move>> balanced_openings(const records::Book& book, double balance);
+
+}  // namespace flipstone::study

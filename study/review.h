@@ -1,0 +1,37 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "players/entrant.h"
+
+namespace flipstone::study {
+
+/// A move of a game beside the best one, both scored in one search and for the side that moved.
+struct Judgement {
+  /// Its place among the game's plies, passes included.
+  size_t ply = 0;
+  Color mover = Color::kBlack;
+  search::ScoredMove played{};
+  search::ScoredMove best{};
+  bool is_turning_point = false;
+
+  /// On the scale that users see.
+  double loss() const { return std::max(0.0, best.score.shown - played.score.shown); }
+};
+
+/// Judges every move but the passes, in parallel; `on_judged` hears how many are done, and of how
+/// many. The turning points are the few moves that gave away most, if that was much.
+std::vector<Judgement> review_game(const Game& game, const records::GameRecord& record,
+                                   const players::Entrant& player,
+                                   const std::function<void(size_t, size_t)>& on_judged);
+
+/// The moves as a table for a reader, under a row of headings.
+std::vector<std::vector<std::string>> review_rows(const Game& game,
+                                                  std::span<const Judgement> moves);
+/// For each side, how well it played.
+std::vector<std::vector<std::string>> review_summary(std::span<const Judgement> moves);
+/// Such as "12. white plays c4 and loses 0.31; d3 was best".
+std::string judgement_text(const Game& game, size_t number, const Judgement& move);
+
+}  // namespace flipstone::study
