@@ -16,15 +16,14 @@ constexpr uint64_t kUsualReviewNodes = 1'000'000;
 
 /// The flags come first, then what the file says, then the player's network, and else the first
 /// game.
-Seat reviewer(const Arguments& arguments) {
+Seat reviewer(const Arguments& arguments, const std::optional<Variant>& in_file) {
   std::vector<players::Spec> specs = arguments.players({"--player"});
   protocols::Roster roster;
   Variant variant = named_variant(arguments);
-  if (arguments.has("FILE")) {
-    if (const auto in_file = records::variant_in(arguments.text("FILE")))
-      variant.complete(*in_file);
-  }
+  if (in_file) variant.complete(*in_file);
   for (const players::Spec& spec : specs) roster.complete(variant, spec);
+  if (variant.game.empty() && (variant.size > 0 || !variant.rule.empty()))
+    throw Error("--size and --rule need --game, as neither the moves nor the player name one");
   if (variant.game.empty()) variant.game = game_names().front();
   const auto game = make_game(variant);
   if (specs.empty())
@@ -33,10 +32,10 @@ Seat reviewer(const Arguments& arguments) {
   return {game, roster.load(game, specs.front())};
 }
 
-records::GameRecord chosen_record(const Game& game, const Arguments& arguments) {
-  const auto number = arguments.number<size_t>("--index", 1, 1, 1'000'000'000);
+records::GameRecord chosen_record(const Game& game, const std::optional<records::GameSource>& file,
+                                  size_t number, const Arguments& arguments) {
   try {
-    if (arguments.has("FILE")) return records::import_game(game, arguments.text("FILE"), number);
+    if (file) return file->game_at(game, number);
     records::LiveGame live(game);
     at_place("--moves", [&] { live.play_list(arguments.text("--moves")); });
     return live.record();
@@ -66,12 +65,15 @@ void print_judgements(const Game& game, const std::vector<study::Judgement>& mov
 ExitCode run_review(const Arguments& arguments) {
   if (arguments.has("FILE") == arguments.has("--moves")) throw Error("give either FILE or --moves");
   if (arguments.has("--index") && !arguments.has("FILE")) throw Error("--index needs FILE");
-  const Seat seat = reviewer(arguments);
+  const auto number = arguments.number<size_t>("--index", 1, 1, 1'000'000'000);
+  std::optional<records::GameSource> file;
+  if (arguments.has("FILE")) file.emplace(arguments.text("FILE"));
+  const Seat seat = reviewer(arguments, file ? file->variant_at(number) : std::nullopt);
   const Game& game = *seat.game;
   require_analyst(seat.entrant);
   if (seat.entrant.spec.mode == search::Mode::kMcts)
     throw Error("mcts gives no value to a move that it does not try; review with search=full");
-  const records::GameRecord record = chosen_record(game, arguments);
+  const records::GameRecord record = chosen_record(game, file, number, arguments);
   if (record.plies.empty()) throw Error("the game has no moves");
   const std::string out = arguments.text("--out");
   const OutputGate gate({{"--out", out, {".html", ".htm"}}});

@@ -32,6 +32,17 @@ HWY_INLINE int32_t sum_of_lanes(Tag tag, hn::Vec<Tag> vector) {
     return hn::GetLane(hn::SumOfLanes(tag, vector));
   }
 }
+
+/// Adds to each lane of `sum` the products of its own two halves of `first` and `second`. Without
+/// the last step, NEON would leave some of them in other lanes.
+template <class Wide>
+HWY_INLINE hn::Vec<Wide> add_pair_products(Wide wide, hn::Vec<hn::Repartition<int16_t, Wide>> first,
+                                           hn::Vec<hn::Repartition<int16_t, Wide>> second,
+                                           hn::Vec<Wide> sum) {
+  auto rest = hn::Zero(wide);
+  const auto some = hn::ReorderWidenMulAccumulate(wide, first, second, hn::Zero(wide), rest);
+  return hn::Add(sum, hn::RearrangeToOddPlusEven(some, rest));
+}
 #endif
 
 /// Runs a DenseLayers. One thread uses one.

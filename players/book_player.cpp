@@ -1,6 +1,7 @@
 #include "players/book_player.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "io/bytes.h"
 #include "records/book.h"
@@ -35,9 +36,11 @@ class BookPlayer final : public Player {
     is_out_ = options.empty();
     if (is_out_) return player_->choose(live, imposed);
     Book::Option chosen = std::ranges::max(options, {}, &Book::Option::value);
-    if (variety_) {
-      std::erase_if(options,
-                    [&](const auto& option) { return option.value < chosen.value - *variety_; });
+    // A proven win or loss is no matter of taste, however near to it another value lies.
+    if (variety_ && std::abs(chosen.value) < 1) {
+      std::erase_if(options, [&](const auto& option) {
+        return option.value == -1 || option.value < chosen.value - *variety_;
+      });
       chosen = random_.pick(options);
     }
     return records::Ply::searched(chosen.move, {chosen.value, chosen.value});

@@ -25,6 +25,12 @@ std::vector<Cell> swapped(std::vector<Cell> cells) {
   return cells;
 }
 
+players::Spec without_book(players::Spec spec) {
+  spec.book.clear();
+  spec.variety.reset();
+  return spec;
+}
+
 bool is_stop(std::string_view command) { return command == "yxstop" || command == "stop"; }
 
 class GomocupSession {
@@ -48,10 +54,12 @@ class GomocupSession {
     if (command == "swap2board") return swap2(read_stones(false));
     if (command == "play") {
       cells_ = with_stone(cells_, rest, kOwn);
+      moved_last_ = true;
       return point_text(parse_point(rest));
     }
     if (command == "takeback") {
       if (std::exchange(cells_[parse_point(rest)], 0) == 0) throw Error("that cell is empty");
+      moved_last_ = !moved_last_;
       return "OK";
     }
     return run_yixin(command, rest);
@@ -62,7 +70,7 @@ class GomocupSession {
     if (command == "yxnbest")
       return answer(cells_to_move(), io::parse_number(rest, 1, kMaxBoardCells));
     if (command == "yxshowforbid") {
-      const records::LiveGame live = position(cells_);
+      const records::LiveGame live = position(moved_last_ ? swapped(cells_) : cells_);
       return yixin_forbidden(live.game(), live.board());
     }
     if (command == "yxshowinfo") {
@@ -72,6 +80,7 @@ class GomocupSession {
     }
     if (command == "yxboard") {
       cells_ = read_stones(true);
+      moved_last_ = false;
     } else if (command == "yxhashclear") {
       if (player_) player_->new_game(Random(games_));
     } else if (!is_stop(command)) {
@@ -93,10 +102,12 @@ class GomocupSession {
     variant_.size = io::parse_number(sides.front(), 1, 1000);
     // The rule may come after START, when the clock is already running.
     for (const char* rule : {"freestyle", "standard", "renju"})
-      setup_.roster.load(make_game({variant_.game, variant_.size, rule}), setup_.spec);
+      setup_.roster.load(make_game({variant_.game, variant_.size, rule}),
+                         without_book(setup_.spec));
     prepare_player();
     player_->new_game(Random(games_++));
     cells_.resize(game_->cell_count());
+    moved_last_ = false;
     may_be_swapped_ = false;
     inbox_.end_pondering();
     settings_.restart_clock();
@@ -112,7 +123,13 @@ class GomocupSession {
     if (player_ && loaded == loaded_) return;
     inbox_.end_pondering();
     player_.reset();
-    player_ = setup_.roster.load(game, spec).make_player();
+    try {
+      player_ = setup_.roster.load(game, spec).make_player();
+    } catch (const Error& error) {
+      // A book has one size and one rule, and a manager may ask for any.
+      player_ = setup_.roster.load(game, without_book(spec)).make_player();
+      output_ << "MESSAGE playing without the book: " << error.what() << '\n' << std::flush;
+    }
     player_->new_game(Random(games_));
     game_ = game;
     loaded_ = std::move(loaded);
@@ -188,7 +205,8 @@ class GomocupSession {
       output_ << yixin_analysis(*game_, result, clock_.seconds(), detail) << std::flush;
     };
     Move move = kNoMove;
-    if (engine != nullptr && (lines > 0 || (detail > 0 && setup_.spec.book.empty()))) {
+    if (engine != nullptr &&
+        (lines > 0 || (detail > 0 && setup_.spec.book.empty() && !setup_.spec.clock))) {
       const bool is_endless = lines > 0 && !limits.any() && !setup_.spec.limits.any();
       inbox_.during(engine, [&] {
         if (is_endless)
@@ -207,6 +225,7 @@ class GomocupSession {
     if (lines == 0 && settings_.get("pondering", setup_.ponders ? 1 : 0) != 0)
       inbox_.ponder_after(*player_, live, move, limits);
     cells[move] = kOwn;
+    moved_last_ = true;
     cells_ = std::move(cells);
     may_be_swapped_ = false;
     settings_.charge(clock_.seconds());
@@ -230,6 +249,7 @@ class GomocupSession {
     // Unless it has played on as white, it is black until it is asked to move.
     cells_ = moves.size() == 1 ? std::move(cells) : swapped(std::move(cells));
     may_be_swapped_ = moves.size() > 1;
+    moved_last_ = true;
     settings_.charge(clock_.seconds());
     return moves.empty() ? "SWAP" : fmt::format("{}", fmt::join(points, " "));
   }
@@ -244,6 +264,7 @@ class GomocupSession {
   /// Tells one way of loading the player from another.
   std::string loaded_;
   bool may_be_swapped_ = false;
+  bool moved_last_ = false;
   /// As this engine sees them. Empty before START.
   std::vector<Cell> cells_;
   uint64_t games_ = 0;

@@ -244,7 +244,7 @@ void serve_gtp(const Game& game, players::Player& player, std::istream& input, s
                bool ponders) {
   // GTP answers every command in turn, so a script's searches run to their end.
   Inbox inbox(input, gtp_kind, INFINITY);
-  inbox.allow_pondering(ponders);
+  if (ponders) inbox.allow_pondering();
   GtpSession session(game, player, inbox);
   while (const std::optional<std::string> raw = inbox.next()) {
     const std::string line = preprocess(*raw);

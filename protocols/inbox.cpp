@@ -108,7 +108,7 @@ records::Ply Inbox::choose(players::Player& player, const records::LiveGame& liv
 void Inbox::ponder_after(players::Player& player, const records::LiveGame& live, Move move,
                          const search::Limits& limits) {
   if (player.engine() == nullptr) return;
-  pondered_ = {player.engine(), live.board().clone(), player.limits(live, limits)};
+  pondered_ = {player.engine(), live.board().clone(), player.limits(live, limits), 1 + echoes_};
   pondered_->board->play(move);
 }
 

@@ -39,8 +39,11 @@ class Inbox {
   /// Has the player search the position after its move while next() waits for the reply.
   void ponder_after(players::Player& player, const records::LiveGame& live, Move move,
                     const search::Limits& limits);
-  /// Whether choose() does that.
-  void allow_pondering(bool allowed) { ponders_ = allowed; }
+  /// Has choose() do that. The first `echoes` commands after a move only interrupt the search.
+  void allow_pondering(int echoes = 0) {
+    ponders_ = true;
+    echoes_ = echoes;
+  }
   /// Must come before that engine is destroyed.
   void end_pondering() { pondered_.reset(); }
   /// Whether no more input can come, so that nothing could stop a search without limits.
@@ -55,8 +58,7 @@ class Inbox {
     search::Engine* engine;
     std::unique_ptr<Board> board;
     search::Limits limits;
-    /// A command may be a mere echo or a ping, so the first few only interrupt it.
-    int commands_left = 3;
+    int commands_left;
   };
 
   void read(std::istream& input);
@@ -70,6 +72,7 @@ class Inbox {
   std::condition_variable changed_;
   std::deque<std::optional<std::string>> lines_;
   bool ponders_ = false;
+  int echoes_ = 0;
   std::optional<Pondered> pondered_;
   std::atomic<bool> has_ended_ = false;
   std::atomic<int> interrupts_ = 0;

@@ -159,7 +159,8 @@ Inbox::Kind nboard_kind(const std::string& line) {
 void serve_nboard(const Game& game, players::Player& player, std::istream& input,
                   std::ostream& output, bool ponders) {
   Inbox inbox(input, nboard_kind, Inbox::kBriefSearch);
-  inbox.allow_pondering(ponders);
+  // A GUI sends the engine its own move back.
+  if (ponders) inbox.allow_pondering(1);
   NboardSession session(game, player, inbox, output);
   while (const std::optional<std::string> line = inbox.next()) {
     try {

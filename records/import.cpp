@@ -30,23 +30,49 @@ auto reader_of(std::string_view text) {
   return read_move_lists;
 }
 
-}  // namespace
-
-Imported import_games(const Game& game, const std::filesystem::path& path) {
-  const std::string name = path.string();
-  const std::string bytes = io::read_file(path, kMaxGameFileBytes);
-  if (is_game_file(bytes))
-    return {at_place(name, [&] { return decode_games(game, bytes); }), 0, {}};
-  if (io::lower_case(path.extension().string()) == ".wtb") return read_wthor(game, bytes, name);
-
-  const std::string text = at_place(name, [&] { return io::decode_text(bytes); });
-  return reader_of(text)(game, text, name);
+/// The text from the start of an SGF file's game of that number to its first move.
+std::string_view sgf_heading(std::string_view lower, size_t number) {
+  size_t at = lower.find("gm[");
+  for (size_t next = 0; number > 1 && (next = lower.find("gm[", at + 1)) != std::string_view::npos;
+       --number)
+    at = next;
+  if (at == std::string_view::npos) return {};
+  const size_t start = std::min(at, lower.rfind('(', at));
+  return lower.substr(start, std::min(lower.find(";b[", at), lower.find(";w[", at)) - start);
 }
 
-GameRecord import_game(const Game& game, const std::filesystem::path& path, size_t number) {
-  const Imported imported = import_games(game, path);
+/// The number after `label`. One that is missing or bad is 0, and is left to the reader.
+int size_after(std::string_view text, std::string_view label) {
+  const size_t at = text.find(label);
+  if (at == std::string_view::npos) return 0;
+  const auto words = io::words(text.substr(at + label.size(), 8), " x]:");
+  return words.empty() ? 0 : io::to_number<int>(words[0]).value_or(0);
+}
+
+}  // namespace
+
+GameSource::GameSource(const std::filesystem::path& path)
+    : name_(path.string()), bytes_(io::read_file(path, kMaxGameFileBytes)) {}
+
+bool GameSource::is_wthor() const { return io::lower_case(name_).ends_with(".wtb"); }
+
+Imported GameSource::games(const Game& game) const {
+  if (is_game_file(bytes_))
+    return {at_place(name_, [&] { return decode_games(game, bytes_); }), 0, {}};
+  if (is_wthor()) return read_wthor(game, bytes_, name_);
+
+  const std::string text = at_place(name_, [&] { return io::decode_text(bytes_); });
+  return reader_of(text)(game, text, name_);
+}
+
+Imported import_games(const Game& game, const std::filesystem::path& path) {
+  return GameSource(path).games(game);
+}
+
+GameRecord GameSource::game_at(const Game& game, size_t number) const {
+  const Imported imported = games(game);
   if (const size_t count = imported.games.size() + imported.skipped; number > count)
-    throw Error("{}: has no game {}, as it holds {}", path.string(), number, count);
+    throw Error("{}: has no game {}, as it holds {}", name_, number, count);
   const auto next =
       std::ranges::lower_bound(imported.left_out, number - 1, {}, &Imported::LeftOut::index);
   if (next == imported.left_out.end() || next->index != number - 1)
@@ -55,25 +81,20 @@ GameRecord import_game(const Game& game, const std::filesystem::path& path, size
   return *next->unfinished;
 }
 
-std::optional<Variant> variant_in(const std::filesystem::path& path) {
-  const std::string bytes = io::read_file(path, kMaxGameFileBytes);
-  return at_place(path.string(), [&]() -> std::optional<Variant> {
-    if (is_game_file(bytes)) return variant_of_games(bytes);
-    if (io::lower_case(path.extension().string()) == ".wtb") return Variant{"reversi", 0, ""};
-    const std::string text = io::lower_case(io::decode_text(bytes));
-    const auto reader = reader_of(text);
-    const auto has = [&](const char* word) { return text.find(word) != std::string::npos; };
-    if (reader == read_move_lists) return std::nullopt;
-    if (reader != read_psq && !(reader == read_sgf && has("gm[4]")))
-      return Variant{"reversi", 0, ""};
-    // A size that is missing or bad is left to the reader, which knows its place.
-    const std::string_view label = reader == read_psq ? "piskvorky" : "sz[";
-    const size_t at = std::min(text.find(label), text.size() - label.size()) + label.size();
-    const auto words = io::words(std::string_view(text).substr(at, 8), " x]:");
-    return Variant{
-        "gomoku", words.empty() ? 0 : io::to_number<int>(words[0]).value_or(0),
-        has("ru[renju") || has(",renju") ? "renju" : (has(",standard") ? "standard" : "freestyle")};
-  });
+std::optional<Variant> GameSource::variant_at(size_t number) const {
+  if (is_game_file(bytes_)) return at_place(name_, [&] { return variant_of_games(bytes_); });
+  const Variant reversi{"reversi", 0, ""};
+  if (is_wthor()) return reversi;
+  const std::string text = io::lower_case(at_place(name_, [&] { return io::decode_text(bytes_); }));
+  const auto reader = reader_of(text);
+  if (reader == read_move_lists) return std::nullopt;
+  const std::string_view part = reader == read_sgf ? sgf_heading(text, number) : text;
+  const auto has = [&](const char* word) { return part.find(word) != std::string::npos; };
+  if (reader == read_psq)
+    return Variant{"gomoku", size_after(part, "piskvorky"),
+                   has(",renju") ? "renju" : (has(",standard") ? "standard" : "")};
+  if (reader != read_sgf || !has("gm[4]")) return reversi;
+  return Variant{"gomoku", size_after(part, "sz["), has("ru[renju") ? "renju" : ""};
 }
 
 Imported read_move_lists(const Game& game, std::string_view text, std::string_view name) {

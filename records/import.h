@@ -36,10 +36,23 @@ struct Imported {
 /// tell which, except for WTHOR, which needs the ending .wtb. Throws if the file is unreadable.
 Imported import_games(const Game& game, const std::filesystem::path& path);
 
-/// The game at that place in the file, from 1, finished or not. Throws if it cannot be read.
-GameRecord import_game(const Game& game, const std::filesystem::path& path, size_t number);
-/// The game that a file's format or heading names. Nothing for a list of moves, which names none.
-std::optional<Variant> variant_in(const std::filesystem::path& path);
+/// A file of games in any of those formats, which is read once and so may be a pipe.
+class GameSource {
+ public:
+  explicit GameSource(const std::filesystem::path& path);
+
+  Imported games(const Game& game) const;
+  /// The game at that place in the file, from 1, finished or not. Throws if it cannot be read.
+  GameRecord game_at(const Game& game, size_t number) const;
+  /// What the format or the file says of that game. Nothing for a list of moves, which names none.
+  std::optional<Variant> variant_at(size_t number) const;
+
+ private:
+  bool is_wthor() const;
+
+  std::string name_;
+  std::string bytes_;
+};
 
 /// The readers of the single formats. `name` is for messages.
 Imported read_move_lists(const Game& game, std::string_view text, std::string_view name);

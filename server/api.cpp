@@ -27,6 +27,7 @@ Json describe(const records::LiveGame& live, search::Engine& engine) {
                {"moves", Json::array()},           {"values", Json::object()}};
   for (const records::Ply& ply : live.record().plies)
     json["moves"].push_back(move_name(game, ply.move));
+  json["forbidden"] = move_names(game, game.forbidden_moves(board));
   if (board.over()) {
     json["margin"] = board.margin_for(Color::kBlack);
   } else if (!board.is_legal(kPass)) {
@@ -42,19 +43,20 @@ Api::Api(std::vector<fs::path> runs) : runs_(std::move(runs)), random_(std::rand
   curves();
 }
 
-std::vector<std::pair<std::string, fs::path>> Api::models() const {
-  std::vector<std::pair<std::string, fs::path>> all;
+std::vector<Api::Opponent> Api::opponents() const {
+  std::vector<Opponent> all;
   for (const fs::path& run : runs_) {
     const auto checkpoints = pipeline::stored_checkpoints(run);
     const std::string name = io::printable(run.string());
-    if (!checkpoints.empty()) all.emplace_back(name + ": best", pipeline::RunPaths{run}.best());
+    if (!checkpoints.empty()) all.push_back({name + ": best", pipeline::RunPaths{run}.best()});
     for (const auto& [generation, path] : checkpoints)
-      all.emplace_back(fmt::format("{}: generation {}", name, generation), path);
+      all.push_back({fmt::format("{}: generation {}", name, generation), path});
   }
   for (const fs::path& path :
        std::set<fs::path>(fs::directory_iterator(io::bundled("models")), {})) {
-    if (path.extension() == ".safetensors")
-      all.emplace_back(io::printable(path.stem().string()), path);
+    if (path.extension() != ".safetensors") continue;
+    all.push_back({io::printable(path.stem().string()), path});
+    if (path.stem() == "gomoku") all.push_back({"gomoku, under renju", path, "renju"});
   }
   return all;
 }
@@ -62,20 +64,22 @@ std::vector<std::pair<std::string, fs::path>> Api::models() const {
 std::string Api::choices() const {
   Json json = {
       {"players", Json::array()}, {"level", players::kUsualLevel}, {"hasRuns", !runs_.empty()}};
-  for (const auto& model : models()) json["players"].push_back(model.first);
+  for (const Opponent& opponent : opponents()) json["players"].push_back(opponent.name);
   for (const players::Level& level : players::kLevels) json["levels"].push_back(level.name);
   return json.dump();
 }
 
 void Api::load(const std::string& name) {
-  const auto all = models();
-  const auto found = std::ranges::find(all, name, [](const auto& model) { return model.first; });
+  const auto all = opponents();
+  const auto found = std::ranges::find(all, name, &Opponent::name);
   if (found == all.end())
     throw Error("there is no player {}; load the page again", io::quote(name));
-  const std::pair file(found->second, fs::last_write_time(found->second));
+  const std::pair file(name, fs::last_write_time(found->file));
   if (file == loaded_) return;
-  const network::Model model = players::load_network(file.first);
-  const auto game = make_game(model.variant);
+  const network::Model model = players::load_network(found->file);
+  Variant variant{.game = "", .rule = found->rule};
+  variant.complete(model.variant);
+  const auto game = make_game(variant);
   player_ = players::network_entrant(*game, model, {name}).make_player();
   game_ = game;
   loaded_ = file;

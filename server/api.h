@@ -26,13 +26,20 @@ class Api {
   std::string curves() const;
 
  private:
-  std::vector<std::pair<std::string, std::filesystem::path>> models() const;
+  struct Opponent {
+    std::string name;
+    std::filesystem::path file;
+    /// Empty for the one that it learnt.
+    std::string rule{};
+  };
+
+  std::vector<Opponent> opponents() const;
   void load(const std::string& name);
 
   std::vector<std::filesystem::path> runs_;
   std::mutex mutex_;
   /// The last player that was asked for.
-  std::pair<std::filesystem::path, std::filesystem::file_time_type> loaded_;
+  std::pair<std::string, std::filesystem::file_time_type> loaded_;
   std::shared_ptr<const Game> game_;
   std::unique_ptr<players::Player> player_;
   Random random_;

@@ -71,6 +71,12 @@ std::vector<Line> frontier(const Book& book, size_t known, size_t count, const G
   return lines;
 }
 
+/// Rounded as in the file, so that a book that is read again grows the same way. Only a proof is 1.
+double book_value(const search::Score& score) {
+  const double most = score.is_proven() ? 1 : 0.9999;
+  return std::clamp(std::round(score.value * 1e4) / 1e4, -most, most);
+}
+
 Book::Entry search_entry(const Game& game, players::Player& player, Line line,
                          const Growth& growth) {
   const records::LiveGame live(game, {"", line});
@@ -85,10 +91,9 @@ Book::Entry search_entry(const Game& game, players::Player& player, Line line,
       return std::abs(a.score.value) < std::abs(b.score.value);
     });
   Book::Entry entry{std::move(line), {}};
-  // Rounded as in the file, so that a book that is read again grows the same way.
   for (const search::ScoredMove& scored :
        std::span(moves).first(std::min(moves.size(), growth.lines)))
-    entry.options.push_back({scored.move, std::round(scored.score.value * 1e4) / 1e4});
+    entry.options.push_back({scored.move, book_value(scored.score)});
   return entry;
 }
 

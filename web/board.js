@@ -7,6 +7,7 @@
  * @property {string} [last] The move to mark.
  * @property {string} [advice] The cell to light up.
  * @property {string[]} [legal]
+ * @property {string[]} [forbidden]
  * @property {Record<string, number>} [values]
  */
 
@@ -86,7 +87,7 @@ class Board {
   }
 
   /** @param {Shown} shown */
-  show({ board, last, advice, legal = [], values = {} }) {
+  show({ board, last, advice, legal = [], forbidden = [], values = {} }) {
     const best = Math.max(...Object.values(values));
     const worst = Math.min(...Object.values(values));
     this.cells.forEach((cell, index) => {
@@ -94,6 +95,7 @@ class Board {
       const stone = { X: "black", O: "white" }[board[index]];
       const value = values[move];
       cell.className = stone ?? (legal.includes(move) ? "legal" : "");
+      cell.classList.toggle("forbidden", forbidden.includes(move));
       cell.classList.toggle("last", move === last);
       cell.classList.toggle("best", move === advice || (value === best && best > worst));
       cell.textContent = value === undefined ? "" : String(Math.round(100 * value));

@@ -7,6 +7,7 @@
  * @property {number} size
  * @property {string} board
  * @property {string[]} legal
+ * @property {string[]} forbidden The cells that Renju keeps black from.
  * @property {string[]} moves
  * @property {Record<string, number>} values
  * @property {number} [margin] Black's, once the game is over.
@@ -84,7 +85,8 @@ function draw() {
   if (board?.size !== position.size) board = new Board(boardRoot, position, play);
   const legal = isUsersTurn(position) ? position.legal : [];
   const values = legal.length > 0 && showsValues.checked ? position.values : {};
-  board.show({ board: position.board, last: position.moves.at(-1), legal, values });
+  const forbidden = isUsersTurn(position) ? position.forbidden : [];
+  board.show({ board: position.board, last: position.moves.at(-1), legal, values, forbidden });
   passButton.disabled = !legal.includes("pass");
   undoButton.disabled = turns.length === 0;
   statusLine.value = describe(position);

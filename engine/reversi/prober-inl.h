@@ -46,7 +46,10 @@ class Prober {
   Prober(SolverState& state, search::Worker& guide)
       : state_(state), table_(state.table), budget_(guide.budget), guide_(guide) {}
 
+  void clear() { near_table_.clear(); }
+
   int probe(Discs discs, int alpha) {
+    near_table_.fit(std::popcount(discs.empty()), kNearBytes);
     const int empty = std::popcount(discs.empty());
     const int score = empty > LastSquares::kMost
                           ? probe_sorted(discs, moves_of(discs), alpha, empty)
@@ -61,7 +64,10 @@ class Prober {
   static constexpr int kTabled = 7;
   static constexpr int kSelective = 9;
   static constexpr int kLookedUp = 9;
-  static constexpr int kGuided = 11;
+  static constexpr int kGuided = 12;
+  /// Up to this many, a position goes to a table of the thread's own, which fits its cache.
+  static constexpr int kNear = 9;
+  static constexpr size_t kNearBytes = 256 << 10;
 
   /// No member has a default value, or each node would first clear a whole array of these.
   struct Child {
@@ -88,6 +94,7 @@ class Prober {
   int level_at(int empty) const {
     return empty < kSelective ? search::Solver::kExact : state_.level;
   }
+  SolverTable& table_at(int empty) { return empty <= kNear ? near_table_ : table_; }
   bool is_halted() const { return budget_.spent() || answered_ < asked_; }
 
   HWY_NOINLINE int probe_sorted(Discs discs, Bits moves, int alpha, int empty) {
@@ -108,17 +115,20 @@ class Prober {
     budget_.count(last_.take_nodes());
     if (is_halted()) return 0;
     const uint64_t key = SolverTable::key_of(discs);
-    table_.prefetch(key);
+    SolverTable& table = table_at(empty);
+    table.prefetch(key);
     const std::span<Child> listed = list(discs, moves, children.data());
     const int level = level_at(empty);
-    SolverTable::Entry entry = table_.find(key, level);
+    SolverTable::Entry entry = table.find(key, level);
     if (entry.low > alpha) return entry.low;
     if (entry.high <= alpha) return entry.high;
     if (level < search::Solver::kExact) {
       if (const int guess = guess_of(discs, alpha); guess != search::kUnknown) return guess;
     }
 
-    Best best = empty >= kLookedUp ? look_up(listed, alpha, level_at(empty - 1)) : Best();
+    Best best = empty >= kLookedUp
+                    ? look_up(listed, alpha, table_at(empty - 1), level_at(empty - 1))
+                    : Best();
     if (best.score <= alpha) best = try_all(discs, listed, entry.move, {key, alpha}, empty);
     if (is_halted()) return 0;
     // A selective pass may contradict itself.
@@ -130,7 +140,7 @@ class Prober {
     }
     entry.empty = static_cast<uint8_t>(empty);
     entry.level = static_cast<uint16_t>(level);
-    table_.store(key, entry);
+    table.store(key, entry);
     return best.score;
   }
 
@@ -158,10 +168,11 @@ class Prober {
   }
 
   /// A move that the table already knows to beat alpha, if there is one.
-  Best look_up(std::span<const Child> children, int alpha, int level) const {
-    for (const Child& child : children) table_.prefetch(SolverTable::key_of(child.discs()));
+  static Best look_up(std::span<const Child> children, int alpha, const SolverTable& table,
+                      int level) {
+    for (const Child& child : children) table.prefetch(SolverTable::key_of(child.discs()));
     for (const Child& child : children) {
-      const int score = -table_.find(SolverTable::key_of(child.discs()), level).high;
+      const int score = -table.find(SolverTable::key_of(child.discs()), level).high;
       if (score > alpha) return {score, child.square};
     }
     return {};
@@ -296,6 +307,7 @@ class Prober {
 
   SolverState& state_;
   SolverTable& table_;
+  SolverTable near_table_;
   search::Budget& budget_;
   search::Worker& guide_;
   LastSquares last_;

@@ -26,7 +26,10 @@ class EndgameSolver final : public search::Solver {
       probers_.push_back(std::make_unique<Prober>(state_, *guide));
   }
 
-  void clear() override { state_.table.clear(); }
+  void clear() override {
+    state_.table.clear();
+    for (const auto& prober : probers_) prober->clear();
+  }
 
   int set_root(const Board& board) override {
     root_ = position_of<Position>(board).discs();

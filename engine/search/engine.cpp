@@ -84,7 +84,7 @@ uint64_t Engine::nodes() const {
 
 Result Engine::analyze(const Board& board, const Limits& limits, const Report& report,
                        Wanted wanted) {
-  Result result = run(board, {{limits.depth, limits.nodes, limits.ms}, wanted, report});
+  Result result = run(board, {limits, wanted, report});
   if (wanted.also == kNoMove && result.moves.size() > wanted.lines)
     result.moves.resize(wanted.lines);
   if (shared_.options.mode != Mode::kMcts || result.solved) return result;
@@ -136,13 +136,14 @@ Result Engine::run(const Board& board, const Request& request) {
 
   Root root(lead(), solver_.get(), options, board, request.wanted);
   const int max_depth = limits.depth > 0 ? limits.depth : kMaxDepth;
-  const int solving = solver_ ? solving_depth(solver_->set_root(board), limits) : kMaxDepth + 1;
+  const int empty = solver_ ? solver_->set_root(board) : 0;
+  const int solving = solver_ ? solving_depth(empty, limits) : kMaxDepth + 1;
   if (solving <= max_depth) {
     // On a clock, the end of the move would be too late to clear a table.
     solver_->limit_table(affordable_bytes(options, sizing), limits.ms > 0);
     const int last_depth = options.exact ? solver_->ordering_depth() : std::max(1, solving - 1);
     if (deepen(board, root, last_depth, request, pace, result) || options.exact)
-      solve(root, request, pace, result);
+      solve(root, empty, request, pace, result);
   } else if (options.mode == Mode::kMcts) {
     return simulate(board, limits);
   } else {
@@ -215,11 +216,12 @@ bool Engine::deepen(const Board& board, Root& root, int last_depth, const Reques
   return has_room;
 }
 
-void Engine::solve(Root& root, const Request& request, Pace& pace, Result& result) {
+void Engine::solve(Root& root, int empty, const Request& request, Pace& pace, Result& result) {
   const Options& options = shared_.options;
   lead().budget.enforce(options.exact ? 0 : own_nodes(options, request.limits));
   for (int level = solver_->is_selective() ? 0 : Solver::kExact; level <= Solver::kExact; ++level) {
     if (lead().budget.spent() || !root.solve(level, result)) return;
+    if (level < Solver::kExact) result.depth = empty;
     tell(request, result);
     if (!options.exact && !pace.goes_on(result)) return;
   }

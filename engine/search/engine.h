@@ -61,7 +61,7 @@ class Engine {
   /// Returns whether the limits leave room for more.
   bool deepen(const Board& board, Root& root, int last_depth, const Request& request, Pace& pace,
               Result& result);
-  void solve(Root& root, const Request& request, Pace& pace, Result& result);
+  void solve(Root& root, int empty, const Request& request, Pace& pace, Result& result);
   void tell(const Request& request, Result& result) const;
 
   std::shared_ptr<const Evaluator> evaluator_;

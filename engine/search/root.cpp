@@ -85,7 +85,8 @@ bool Root::solve(int level, Result& result) {
   const bool is_exact = level == Solver::kExact;
   const int most = options_.only_sign ? 1 : kInfinity;
   const auto score_of = [&](Candidate& tried, int /*rank*/, int alpha) {
-    if (lines_ > 0) tried.line = {tried.move};
+    // A selective pass keeps the line of the last search, as it finds none of its own.
+    if (lines_ > 0 && is_exact) tried.line = {tried.move};
     return std::clamp(
         solver_->solve_move(tried.move, level, tried.score, std::max(alpha, -most), most), -most,
         most);

@@ -148,11 +148,8 @@ class AreasHead {
   }
   /// For each lane, the products of the lower halves and of the upper halves, added.
   static HWY_INLINE Pairs dot(Pairs first, Pairs second) {
-    auto rest = hn::Zero(Wide());
-    const auto sum =
-        hn::ReorderWidenMulAccumulate(Wide(), hn::BitCast(Narrow(), first),
-                                      hn::BitCast(Narrow(), second), hn::Zero(Wide()), rest);
-    return hn::RearrangeToOddPlusEven(sum, rest);
+    return add_pair_products(Wide(), hn::BitCast(Narrow(), first), hn::BitCast(Narrow(), second),
+                             hn::Zero(Wide()));
   }
 #endif
 

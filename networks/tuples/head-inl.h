@@ -41,13 +41,12 @@ HWY_INLINE int run_head(const Head& head, Activations& active, size_t channels, 
   auto total = hn::Zero(wide);
   for (size_t neuron = 0; neuron < neurons; neuron += hn::Lanes(wide)) {
     auto sum = hn::Load(wide, &head.biases[neuron]);
-    auto unused = hn::Zero(wide);
     for (size_t i = 0; i < channels; i += 2) {
       int32_t pair = 0;
       std::memcpy(&pair, &active[i], sizeof(pair));
-      sum = hn::ReorderWidenMulAccumulate(wide, hn::BitCast(narrow, hn::Set(wide, pair)),
-                                          hn::Load(narrow, &head.weights[i * neurons + 2 * neuron]),
-                                          sum, unused);
+      sum = network::HWY_NAMESPACE::add_pair_products(
+          wide, hn::BitCast(narrow, hn::Set(wide, pair)),
+          hn::Load(narrow, &head.weights[i * neurons + 2 * neuron]), sum);
     }
     const auto activation = hn::ShiftRight<kActivationShift>(hn::Max(sum, hn::Zero(wide)));
     total = hn::Add(total, hn::Mul(activation, hn::Load(wide, &head.signs[neuron])));

@@ -88,8 +88,9 @@ TEST_F(Study, AReviewTakesItsGameFromTheFileAndCountsEveryGameOfIt) {
   EXPECT_EQ(ask("review list.txt --index 2" + quick)["moves"].size(), 3);
   EXPECT_EQ(ask("review list.txt --index 3" + quick)["moves"].size(), 9);
   expect_refusal("review list.txt --index 4" + quick, "has no game 4, as it holds 3");
-  folder_.write("wide.sgf", "(;FF[4]GM[4]SZ[20];B[tt];W[aa])");
-  EXPECT_EQ(ask("review wide.sgf" + quick)["moves"].size(), 2);
+  folder_.write("wide.sgf", "(;FF[4]GM[4]RU[Renju]SZ[9];B[aa])\n(;FF[4]SZ[20]GM[4];B[tt];W[aa])");
+  EXPECT_EQ(shell("cat wide.sgf | flipstone review /dev/stdin" + quick).code, 0);
+  EXPECT_EQ(ask("review wide.sgf --index 2" + quick)["moves"].size(), 2);
   for (const std::string file : {"own.games", "own.psq"}) {
     ask("selfplay --game gomoku --size 9 --rule renju --player greedy --games 1 --out " + file);
     EXPECT_GE(ask("review own*" + file.substr(3) + quick)["moves"].size(), 9);
@@ -132,6 +133,33 @@ TEST_F(Study, TuningResumesToTheSameResultAndNamesAPlayerThatPlays) {
     moved +=
         whole["params"].at(parameter["name"].get<std::string>()) != parameter["default"] ? 1 : 0;
   EXPECT_GT(moved, 3);
+}
+
+TEST_F(Study, ATuningJournalOfVersion1StillCounts) {
+  // Its records go behind the heading of this build, which names the network and the search.
+  const std::string tune =
+      "tune --player gomoku,nodes=100 --size 9 --params move_cost --rate 0.3 --test-pairs 1 --out "
+      "t --pairs ";
+  ask(tune + "1");
+  const std::string fixture = read(source_path("tests/fixtures/tune-v1.journal"));
+  constexpr size_t kRecordBytes = 9;
+  for (const auto& file : std::filesystem::directory_iterator(folder_ / "t")) {
+    if (!file.path().filename().string().starts_with("tune-")) continue;
+    const std::string own = read(file);
+    EXPECT_EQ(own.substr(0, own.find('\n')), fixture.substr(0, fixture.find('\n')));
+    folder_.write("t/" + file.path().filename().string(),
+                  own.substr(0, own.size() - kRecordBytes) +
+                      fixture.substr(fixture.size() - 12 * kRecordBytes));
+  }
+  EXPECT_THAT(shell("flipstone " + tune + "12").err, HasSubstr("Resuming after 12 pairs"));
+}
+
+TEST_F(Study, ARenjuJobTrainsANetworkOfThatRule) {
+  ask("train smoke-gomoku --out run --set rule=renju --set size=9 --set network.architecture=areas "
+      "--set selfplay.games=40 --set generations=2");
+  EXPECT_EQ(ask("info run")["rule"], "renju");
+  EXPECT_EQ(ask("analyze --player run,depth=1 --moves 'c5 a1 d5 c1 e3 g1 e4 i1'")["forbidden"],
+            json({"e5"}));
 }
 
 TEST_F(Study, AKeyThatCannotActIsRefused) {

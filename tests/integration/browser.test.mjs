@@ -124,6 +124,32 @@ test("a whole game of Gomoku by keyboard, at phone width", async () => {
   await look("gomoku-phone");
 });
 
+test("under Renju a forbidden cell is marked, and cannot be played", async () => {
+  // The network would not let black get this far, so the first request is given the moves.
+  const moves = "f8 a1 g8 c1 h6 e1 h7 g1";
+  await sitDown("gomoku, under renju", 3);
+  await page.route(
+    "**/api/position",
+    (route) => route.continue({ postData: JSON.stringify({ ...route.request().postDataJSON(), moves }) }),
+    { times: 1 },
+  );
+  await page.click("#new");
+  await page.locator(".forbidden").click();
+  assert.equal(await page.getAttribute(".forbidden", "data-move"), "h8");
+  await settled();
+  assert.equal(await page.innerText("#moves"), moves);
+  await look("renju");
+});
+
+test("a review's turning point leads to its position and its best move", async () => {
+  flipstone("review", "--player", "gomoku,depth=4", "--moves", "h8 c3 i8 c4 h9 c5 o15 c6", "--out", "review.html");
+  await page.goto(pathToFileURL(join(folder, "review.html")).href);
+  await page.getByRole("link", { name: /^7\. black plays o15/ }).click();
+  assert.equal(await page.locator(".black, .white").count(), 7);
+  assert.match(await page.getAttribute(".best", "data-move"), /^c[26]$/);
+  await look("review");
+});
+
 test("taking back a move as white, against a checkpoint", async () => {
   await sitDown(`${RUN}: generation 2`, 1);
   await page.selectOption("#colour", "O");

@@ -95,7 +95,8 @@ TEST(ModelFile, EachReleasedArchitectureKeepsItsValues) {
         // NOLINTNEXTLINE(modernize-use-std-numbers): it is near Euler's constant by chance.
         Case{"reversi", {"patterns", {16, 16}}, "f5d6c3d3c4f4f6f3e6e7", -0.576515},
         Case{"reversi", {"corners", {32, 32}}, "f5d6c3d3c4f4f6f3e6e7", -0.8354921},
-        Case{"gomoku", {"lines", {32, 32}}, "h8 i9 h9 h7 a2 j10 i8", -0.3205638}}) {
+        Case{"gomoku", {"lines", {32, 32}}, "h8 i9 h9 h7 a2 j10 i8", -0.3205638},
+        Case{"gomoku", {"areas", {32, 32}}, "h8 i9 h9 h7 a2 j10 i8", -0.1221891}}) {
     const auto game = make_game({name, 0, ""});
     network::Model model = random_model(*game, shape, 1);
     for (auto& [unused, tensor] : model.tensors) {

@@ -70,6 +70,24 @@ TEST(Gomocup, UnderRenjuBlackKeepsOffAForbiddenCellThatAYixinBoardIsShown) {
               testing::EndsWith("OK\nFORBID 0707.\n"));
 }
 
+TEST(Gomocup, ShowsBlacksForbiddenCellsAfterItsOwnMoveAsWhite) {
+  EXPECT_EQ(
+      gomocup(
+          "START 15\nINFO rule 4\nYXBOARD\n5,7,2\n6,7,2\n7,5,2\n7,6,2\n0,0,1\n2,0,1\n4,0,1\nDONE\n"
+          "YXSHOWFORBID\nPLAY 6,0\nYXSHOWFORBID\n"),
+      "OK\nFORBID .\n6,0\nFORBID 0707.\n");
+}
+
+TEST(Gomocup, PlaysFromABookOfTheManagersRuleAndElseWithout) {
+  const TemporaryFolder folder;
+  const std::string player =
+      "greedy,book=" + folder.write("b", "flipstone-book 1 gomoku 15 renju\n: a2 0\n");
+  EXPECT_THAT(gomocup("START 15\nINFO rule 4\nBEGIN\n", player.c_str()),
+              testing::EndsWith("OK\n0,1\n"));
+  EXPECT_THAT(gomocup("START 15\nBEGIN\n", player.c_str()),
+              MatchesRegex("MESSAGE playing without the book.*\nOK\n7,7\n"));
+}
+
 TEST(Gomocup, AYixinBoardGetsLinesUntilItSaysStop) {
   const std::string board =
       "START 15\nINFO show_detail 3\nINFO thread_num 2\nINFO hash_size "

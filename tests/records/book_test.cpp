@@ -10,9 +10,9 @@ namespace {
 
 std::string fixture() { return source_path("tests/fixtures/book-v1.book").string(); }
 
-std::set<std::string> book_replies(const std::string& keys, const char* moves) {
-  const auto player =
-      load_player(reversi(), "baseline,depth=1,book=" + fixture() + keys).make_player();
+std::set<std::string> book_replies(const std::string& keys, const char* moves,
+                                   const std::string& book = fixture()) {
+  const auto player = load_player(reversi(), "baseline,depth=1,book=" + book + keys).make_player();
   records::LiveGame live(*reversi());
   live.play_list(moves);
   std::set<std::string> replies;
@@ -34,6 +34,14 @@ TEST(Book, PlaysByBackedUpValuesInEveryTurnOfTheBoard) {
   EXPECT_THAT(book_replies("", "e6 f4"), ElementsAre("c3"));
   EXPECT_THAT(book_replies(",variety=0.1", "f5"), ElementsAre("d6", "f6"));
   EXPECT_THAT(book_replies(",variety=0.1", "f5 f6"), testing::SizeIs(1));
+}
+
+TEST(Book, VarietyNeverPassesUpAWinNorPicksALoss) {
+  const TemporaryFolder folder;
+  const std::string book = folder.write(
+      "b", "flipstone-book 1 reversi 8 standard\nf5: d6 0.99 f6 1\nf5 f4: e3 -1 g3 -0.99\n");
+  EXPECT_THAT(book_replies(",variety=0.1", "f5", book), ElementsAre("f6"));
+  EXPECT_THAT(book_replies(",variety=0.1", "f5 f4", book), ElementsAre("g3"));
 }
 
 TEST(Book, NamesTheLineAndTheCauseOfAFault) {
