@@ -13,15 +13,16 @@ std::vector<Command> all_commands() {
 }
 
 /// Rank 0 runs the command, and the other ranks play for it.
-ExitCode run_command(const Command& command, Arguments arguments) {
+ExitCode run_command(const Command& command, const Arguments& arguments) {
   const std::unique_ptr<cluster::Link> link = command.uses_ranks ? cluster::connect() : nullptr;
   if (link && link->rank() > 0) {
     with_threads(arguments, 0, [&] { cluster::help(*link, cluster::make_worker); });
     return kDone;
   }
   const auto ranks = link ? std::make_unique<cluster::Coordinator>(*link) : nullptr;
-  arguments.ranks = ranks.get();
-  return command.run(arguments);
+  Arguments with_ranks = arguments;
+  with_ranks.ranks = ranks.get();
+  return command.run(with_ranks);
 }
 
 }  // namespace flipstone::cli

@@ -97,7 +97,7 @@ Command tune_command();
 
 /// In the order of the help.
 std::vector<Command> all_commands();
-ExitCode run_command(const Command& command, Arguments arguments);
+ExitCode run_command(const Command& command, const Arguments& arguments);
 
 Option json_option();
 Option threads_option();

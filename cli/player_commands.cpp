@@ -8,6 +8,8 @@ std::vector<Command> all_commands() {
   return {engine_command(), analyze_command(), play_command(), perft_command(), bench_command()};
 }
 
-ExitCode run_command(const Command& command, Arguments arguments) { return command.run(arguments); }
+ExitCode run_command(const Command& command, const Arguments& arguments) {
+  return command.run(arguments);
+}
 
 }  // namespace flipstone::cli

@@ -2,7 +2,7 @@
 # It makes models/gomoku.safetensors. To train for longer, raise `generations`.
 game: gomoku
 seed: 1
-generations: 400
+generations: 320
 
 network:
   architecture: areas

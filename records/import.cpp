@@ -83,7 +83,7 @@ GameRecord GameSource::game_at(const Game& game, size_t number) const {
 
 std::optional<Variant> GameSource::variant_at(size_t number) const {
   if (is_game_file(bytes_)) return at_place(name_, [&] { return variant_of_games(bytes_); });
-  const Variant reversi{"reversi", 0, ""};
+  Variant reversi{"reversi", 0, ""};
   if (is_wthor()) return reversi;
   const std::string text = io::lower_case(at_place(name_, [&] { return io::decode_text(bytes_); }));
   const auto reader = reader_of(text);

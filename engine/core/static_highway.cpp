@@ -40,6 +40,7 @@ void SetSupportedTargetsForTest(int64_t targets) {
   GetChosenTarget().DeInit();
 }
 
+// NOLINTNEXTLINE(modernize-avoid-variadic-functions): Highway declares it so.
 void Abort(const char* file, int line, const char* format, ...) {
   (void)std::fprintf(stderr, "%s:%d: %s\n", file, line, format);
   std::abort();

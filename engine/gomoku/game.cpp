@@ -81,10 +81,10 @@ class Gomoku final : public Game {
       if (position.stone(cell) != 0) near.toggle(static_cast<Move>(cell));
     }
     std::array<Move, kMaxCells> cells{};
-    const auto end = std::remove_if(cells.begin(), cells.begin() + near.list(cells.data()),
-                                    [&](Move cell) { return position.is_forbidden(cell); });
-    return end == cells.begin() ? random.pick(board.legal_moves())
-                                : cells[random.below(end - cells.begin())];
+    const Move* end = std::remove_if(cells.data(), cells.data() + near.list(cells.data()),
+                                     [&](Move cell) { return position.is_forbidden(cell); });
+    return end == cells.data() ? random.pick(board.legal_moves())
+                               : cells[random.below(end - cells.data())];
   }
 
   std::vector<Move> try_balanced_opening(Random& random) const override {

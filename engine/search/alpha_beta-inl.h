@@ -177,8 +177,7 @@ class AlphaBeta final : public Worker, private Cursor {
     // no deeper answer, as that would not be the minimax value at its own depth.
     const bool tabled = depth >= T::kTableDepth;
     const uint64_t key = tabled ? tree_.hash() : 0;
-    // A policy that steers the depth is a better guide than a killer.
-    Move hint = PolicyTree<T> && ReducingTree<T> ? kNoMove : killers_[ply];
+    Move hint = killer(ply);
     if (const auto entry = tabled ? table_.find(key) : std::nullopt) {
       const bool deep_enough = plain_ ? entry->depth == depth : entry->depth >= depth;
       if (deep_enough && beta - alpha == 1 && entry->decides(alpha, beta))
@@ -201,6 +200,9 @@ class AlphaBeta final : public Worker, private Cursor {
     if (tabled && !budget.spent()) table_.store(key, depth, alpha, beta, best, best_move);
     return best;
   }
+
+  /// A policy that steers the depth is a better guide than a killer.
+  Move killer(int ply) const { return PolicyTree<T> && ReducingTree<T> ? kNoMove : killers_[ply]; }
 
   /// Returns the bound that the tree's probe makes likely, or kUnknown.
   HWY_INLINE int cut_probably(int depth, int ply, int beta) {

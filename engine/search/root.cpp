@@ -17,6 +17,14 @@ Root::Root(Worker& worker, Solver* solver, const Options& options, const Board& 
   lines_ = std::min(wanted.lines, moves_.size());
 }
 
+void Root::sort_after(Move best) {
+  const auto better = [best](const Candidate& a, const Candidate& b) {
+    return std::pair(a.move == best, a.score) > std::pair(b.move == best, b.score);
+  };
+  for (auto next = moves_.begin(); next != moves_.end(); ++next)
+    std::rotate(std::upper_bound(moves_.begin(), next, *next, better), next, next + 1);
+}
+
 bool Root::pass(const auto& score_of, const auto& describe, int most, Result& result) {
   const bool plain = options_.mode == Mode::kPlain;
   const Candidate* best = nullptr;
@@ -29,7 +37,7 @@ bool Root::pass(const auto& score_of, const auto& describe, int most, Result& re
     const int ties = plain && best != nullptr && tried.move < best->move ? 1 : 0;
     const int to_beat = best != nullptr ? best->score - ties : -kInfinity;
     if (to_beat >= most) break;
-    const bool is_open = i < lines_ || tried.move == also_;
+    const bool is_open = is_wanted(i);
     const int alpha = lines_ == 0 ? to_beat : (is_open ? -kInfinity : leaders[lines_ - 1] - ties);
     tried.score = score_of(tried, is_open ? 0 : static_cast<int>(i), alpha);
     whole = !worker_.budget.spent();
@@ -44,16 +52,12 @@ bool Root::pass(const auto& score_of, const auto& describe, int most, Result& re
   result.score = describe(best->score);
   if (!whole) return false;
 
-  const auto better = [first = best->move](const Candidate& a, const Candidate& b) {
-    return std::pair(a.move == first, a.score) > std::pair(b.move == first, b.score);
-  };
-  for (auto next = moves_.begin(); next != moves_.end(); ++next)
-    std::rotate(std::upper_bound(moves_.begin(), next, *next, better), next, next + 1);
+  sort_after(best->move);
   if (lines_ == 0) return true;
   result.pv = moves_.front().line;
   result.moves.clear();
   for (size_t i = 0; i < moves_.size(); ++i) {
-    if (i < lines_ || moves_[i].move == also_)
+    if (is_wanted(i))
       result.moves.push_back({moves_[i].move, describe(moves_[i].score), 0, moves_[i].line});
   }
   return true;
@@ -115,8 +119,7 @@ bool Root::solve(int level, Result& result) {
 
 bool Root::is_final(int depth) const {
   for (size_t i = 0; i < moves_.size(); ++i) {
-    const bool is_wanted = i == 0 || i < lines_ || moves_[i].move == also_;
-    if (is_wanted && !worker_.is_final(moves_[i].score, depth)) return false;
+    if ((i == 0 || is_wanted(i)) && !worker_.is_final(moves_[i].score, depth)) return false;
   }
   return true;
 }

@@ -37,6 +37,9 @@ class Root {
     std::vector<Move> line{};
   };
 
+  bool is_wanted(size_t place) const { return place < lines_ || moves_[place].move == also_; }
+  /// Puts that move first, and the others in the order of their scores.
+  void sort_after(Move best);
   /// `score_of(candidate, rank, alpha)` gives each move's score. None can be better than `most`.
   bool pass(const auto& score_of, const auto& describe, int most, Result& result);
 

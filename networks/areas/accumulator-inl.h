@@ -62,6 +62,7 @@ class AreasHead {
   AreasHead(const AreasNetwork& network, int size)
       : network_(network),
         size_(size),
+        cap_(static_cast<int>(AreasNetwork::kMaxActivation) << network.channel_bits),
         pairs_(network.channels / 2),
         areas_(pairs_ * size * size),
         pools_(network.channels),
@@ -96,15 +97,16 @@ class AreasHead {
   }
 
   HWY_INLINE int policy(size_t cell) const {
-    constexpr int kShift =
-        AreasNetwork::kChannelBits + AreasNetwork::kPolicyBits - search::kLogitBits;
+    const int shift = network_.channel_bits + AreasNetwork::kPolicyBits - search::kLogitBits;
+    const int cap = cap_;
     auto logit = hn::Zero(Wide());
     for (size_t pair = 0; pair < pairs_; pair += kPairs) {
       const auto own =
-          dot(activations(sums_ + 2 * (cell * pairs_ + pair)), load(&cell_weights_[2 * pair]));
+          dot(activations(sums_ + 2 * (cell * pairs_ + pair), cap), load(&cell_weights_[2 * pair]));
       const auto near =
           dot(hn::Load(Wide(), &areas_[cell * pairs_ + pair]), load(&area_weights_[2 * pair]));
-      logit = hn::Add(logit, hn::ShiftRight<kShift>(hn::Add(own, near)));
+      logit = hn::Add(logit, hn::Add(hn::ShiftRightSame(own, shift),
+                                     hn::ShiftRightSame(near, shift - AreasNetwork::kAreaShift)));
     }
 #if FLIPSTONE_SCALAR
     return hn::GetLane(hn::SumOfLanes(Wide(), logit));
@@ -114,21 +116,19 @@ class AreasHead {
   }
 
  private:
-  using Wide = hn::CappedTag<int32_t, 16>;
+  using Wide = hn::CappedTag<int32_t, FLIPSTONE_SCALAR ? 1 : 16>;
   using Pairs = hn::Vec<Wide>;
   static constexpr size_t kPairs = hn::MaxLanes(Wide());
   static constexpr int kUsualSize = gomoku::Rules().size;
   static constexpr size_t kUsualPairs = 16;
   static constexpr int kRadius = AreasNetwork::kRadius;
   static constexpr int kSide = 2 * kRadius + 1;
-  static constexpr int kCap = static_cast<int>(AreasNetwork::kMaxActivation)
-                              << AreasNetwork::kChannelBits;
 
-#if HWY_TARGET == HWY_SCALAR
+#if FLIPSTONE_SCALAR
   static Pairs join(int low, int high) { return hn::Set(Wide(), high * 65536 + (low & 0xFFFF)); }
   static Pairs load(const int16_t* pair) { return join(pair[0], pair[1]); }
-  static Pairs activations(const int16_t* sums) {
-    return join(std::clamp<int>(sums[0], 0, kCap), std::clamp<int>(sums[1], 0, kCap));
+  static Pairs activations(const int16_t* sums, int cap) {
+    return join(std::clamp<int>(sums[0], 0, cap), std::clamp<int>(sums[1], 0, cap));
   }
   static Pairs dot(Pairs first, Pairs second) {
     const int32_t a = hn::GetLane(first);
@@ -142,9 +142,9 @@ class AreasHead {
   static HWY_INLINE Pairs load(const int16_t* pairs) {
     return hn::BitCast(Wide(), hn::Load(Narrow(), pairs));
   }
-  static HWY_INLINE Pairs activations(const int16_t* sums) {
+  static HWY_INLINE Pairs activations(const int16_t* sums, int cap) {
     return hn::BitCast(Wide(), hn::Min(hn::Max(hn::Load(Narrow(), sums), hn::Zero(Narrow())),
-                                       hn::Set(Narrow(), kCap)));
+                                       hn::Set(Narrow(), static_cast<int16_t>(cap))));
   }
   /// For each lane, the products of the lower halves and of the upper halves, added.
   static HWY_INLINE Pairs dot(Pairs first, Pairs second) {
@@ -153,22 +153,10 @@ class AreasHead {
   }
 #endif
 
-  /// A sum over the board less its lowest bits, which 32 bits could not hold. It is exact, so that
-  /// every turn of a board has the same value.
-  struct Pool {
-    HWY_INLINE Pool() : high(hn::Zero(Wide())), low(high) {}
-
-    HWY_INLINE void add(Pairs row) {
-      high = hn::Add(high, hn::ShiftRight<AreasNetwork::kPoolShift>(row));
-      low = hn::Add(low, hn::And(row, hn::Set(Wide(), (1 << AreasNetwork::kPoolShift) - 1)));
-    }
-    HWY_INLINE void store(int32_t* to) const {
-      hn::Store(hn::Add(high, hn::ShiftRight<AreasNetwork::kPoolShift>(low)), Wide(), to);
-    }
-
-    Pairs high;
-    Pairs low;
-  };
+  /// Each product is cut by itself, so that every turn of a board has the same sum.
+  static HWY_INLINE Pairs add_product(Pairs sum, Pairs first, Pairs second) {
+    return hn::Add(sum, hn::ShiftRight<AreasNetwork::kProductShift>(dot(first, second)));
+  }
 
   /// kFixed is the side of the board, for which the loops unroll and the columns stay in registers;
   /// or 0 for any.
@@ -184,8 +172,10 @@ class AreasHead {
     Pairs columns[gomoku::kMaxSize];        // NOLINT(*-avoid-c-arrays)
 #pragma GCC unroll 20
     for (Pairs& column : columns) column = hn::Zero(tag);
-    Pool squares;
-    Pool products;
+    const int cap = cap_;
+    const auto lower_half = hn::Set(tag, 0xFFFF);
+    auto squares = hn::Zero(tag);
+    auto products = hn::Zero(tag);
     for (int y = 0; y < size + kRadius; ++y) {
       Pairs* oldest = recent[y % kSide];
       if (y >= kSide) {
@@ -193,37 +183,38 @@ class AreasHead {
         for (int x = 0; x < size; ++x) columns[x] = hn::Sub(columns[x], oldest[x]);
       }
       if (y < size) {
-        auto row = hn::Zero(tag);
 #pragma GCC unroll 20
         for (int x = 0; x < size; ++x) {
-          const Pairs signals = hn::ShiftLeft<16>(activations(sums + 2 * stride * (y * size + x)));
+          const Pairs signals =
+              hn::And(activations(sums + 2 * stride * (y * size + x), cap), lower_half);
           oldest[x] = signals;
           columns[x] = hn::Add(columns[x], signals);
-          row = hn::Add(row, dot(signals, signals));
+          squares = add_product(squares, signals, signals);
         }
-        squares.add(row);
       }
       if (y < kRadius) continue;
       static_assert(kRadius == 2);
-      auto area = hn::Add(columns[0], columns[1]);
-      auto row = hn::Zero(tag);
+      auto area = hn::Add(hn::Add(columns[0], columns[1]),
+                          hn::Set(tag, 1 << (AreasNetwork::kAreaShift - 1)));
 #pragma GCC unroll 20
       for (int x = 0; x < size; ++x) {
         auto step = x + kRadius < size ? columns[x + kRadius] : hn::Zero(tag);
         if (x > kRadius) step = hn::Sub(step, columns[x - kRadius - 1]);
         area = hn::Add(area, step);
         const size_t at = stride * ((y - kRadius) * size + x);
-        hn::Store(area, tag, areas + at);
-        row = hn::Add(row, dot(activations(sums + 2 * at), area));
+        const auto rounded =
+            hn::AndNot(lower_half, hn::ShiftLeft<16 - AreasNetwork::kAreaShift>(area));
+        hn::Store(rounded, tag, areas + at);
+        products = add_product(products, activations(sums + 2 * at, cap), rounded);
       }
-      products.add(row);
     }
-    squares.store(&pools_[pair]);
-    products.store(&pools_[pairs_ + pair]);
+    hn::Store(hn::ShiftRight<AreasNetwork::kPoolShift>(squares), tag, &pools_[pair]);
+    hn::Store(hn::ShiftRight<AreasNetwork::kPoolShift>(products), tag, &pools_[pairs_ + pair]);
   }
 
   const AreasNetwork& network_;
   int size_;
+  int cap_;
   /// Of a signal and its gate, in each cell.
   size_t pairs_;
   const int16_t* sums_ = nullptr;

@@ -24,22 +24,28 @@ AreasNetwork::AreasNetwork(const Model& model) {
   channels = widths[0];
   const size_t half = channels / 2;
 
+  float largest = 0;
+  for (const float value : table.values) largest = std::max(largest, std::abs(value));
+  while ((std::ldexp(largest, channel_bits) + 1) * lines::LinesNetwork::kFeaturesPerCell >
+         INT16_MAX) {
+    if (--channel_bits < kFewestChannelBits)
+      throw Error("has embeddings too large for integer inference");
+  }
+
   embeddings.resize(table.values.size());
   const std::vector<int> opposites = lines::LineFeatures::opposite_rows();
   for (size_t row = 0; row < opposites.size(); ++row) {
     if (opposites[row] == lines::LineFeatures::kUnusedRow) continue;
     for (size_t i = 0; i < channels; ++i) {
-      const float fixed = std::round(table.values[row * channels + i] * (1 << kChannelBits));
-      if (std::abs(fixed) * lines::LinesNetwork::kFeaturesPerCell > INT16_MAX)
-        throw Error("has embeddings too large for integer inference");
+      const auto fixed = std::lround(std::ldexp(table.values[row * channels + i], channel_bits));
       embeddings[row * channels + (i < half ? 2 * i : 2 * (i - half) + 1)] =
           static_cast<int16_t>(fixed);
     }
   }
 
-  const double scale = kPoolDivisor * (1 << (2 * kChannelBits - kPoolShift));
+  const double scale = std::ldexp(kPoolDivisor, 2 * channel_bits - kProductShift - kPoolShift);
   std::vector<double> scales(half, scale);
-  scales.resize(channels, scale * kAreaDivisor);
+  scales.resize(channels, std::ldexp(scale * kAreaDivisor, -kAreaShift));
   head = DenseLayers(model, scales);
   policy = head.branch(model, "policy", static_cast<int64_t>(3 * half));
   model.expect_tensor_count(4 + head.tensor_count());

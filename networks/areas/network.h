@@ -21,10 +21,15 @@ struct AreasNetwork {
   /// The policy's weights are clipped to this size.
   static constexpr float kMaxPolicyWeight = 16;
 
-  /// The bits after the point: of a channel, of the policy's weights, and those that a pool drops.
-  static constexpr int kChannelBits = 8;
+  /// The bits after the point of the policy's weights, and the most and the fewest of a channel.
   static constexpr int kPolicyBits = 10;
-  static constexpr int kPoolShift = 8;
+  static constexpr int kMostChannelBits = 12;
+  static constexpr int kFewestChannelBits = 8;
+  /// The bits that are dropped so that nothing overflows: of an area, of each cell's product, and
+  /// of their sum.
+  static constexpr int kAreaShift = 4;
+  static constexpr int kProductShift = 7;
+  static constexpr int kPoolShift = 4;
 
   /// Throws unless they are the channels and the head's neurons, in sizes that fit the vectors.
   static void check_widths(const std::vector<int>& widths);
@@ -33,6 +38,8 @@ struct AreasNetwork {
   explicit AreasNetwork(const Model& model);
 
   size_t channels = 0;
+  /// As many as the largest embedding allows.
+  int channel_bits = kMostChannelBits;
   /// [row][channel], with each signal followed by its gate.
   AlignedVector<int16_t> embeddings;
   DenseLayers head;

@@ -62,7 +62,11 @@ TEST_F(Verdicts, OurPlayersKeepAFractionOfASecondOverEachProtocol) {
         game, protocol));
     EXPECT_EQ(outcome.code, 0) << outcome.err;
     EXPECT_THAT(outcome.err, testing::Not(HasSubstr("warning")));
-    EXPECT_THAT(read(folder_ / "games"), testing::ContainsRegex("([a-o][0-9]+){13}")) << protocol;
+    // A game goes on past the longest opening. Against `random`, one of Gomoku may end soon after.
+    const int plies = std::string_view(game) == "gomoku" ? 9 : 13;
+    EXPECT_THAT(read(folder_ / "games"),
+                testing::ContainsRegex(fmt::format("([a-o][0-9]+){{{}}}", plies)))
+        << protocol;
   }
 }
 

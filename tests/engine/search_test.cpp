@@ -153,7 +153,7 @@ TEST(Table, ABucketGivesUpItsShallowestEntryAndThenOneOfAnOlderSearch) {
     std::vector<int> names;
     for (int name = 0; name < 8; ++name) {
       const auto entry = table.find(uint64_t{1} << (16 + name));
-      if (entry && entry->move == kPass) names.push_back(static_cast<int>(-entry->score));
+      if (entry && entry->move == kPass) names.push_back(-entry->score);
     }
     return names;
   };
