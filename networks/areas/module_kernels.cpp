@@ -103,9 +103,16 @@ void forward(const FloatNetwork network, Features features, const Stages values)
   for (size_t i = 0; i < half; i += kLanes) {
     Floats squares = all(0);
     Floats products = all(0);
-    for (size_t at = i; at < cells * half; at += half) {
-      squares = hn::MulAdd(load(signals + at), load(signals + at), squares);
-      products = hn::MulAdd(load(gates + at), load(areas + at), products);
+    // Row by row, which rounds less.
+    for (size_t y = 0, at = i; y < network.size; ++y) {
+      Floats row_squares = all(0);
+      Floats row_products = all(0);
+      for (size_t x = 0; x < network.size; ++x, at += half) {
+        row_squares = hn::MulAdd(load(signals + at), load(signals + at), row_squares);
+        row_products = hn::MulAdd(load(gates + at), load(areas + at), row_products);
+      }
+      squares = hn::Add(squares, row_squares);
+      products = hn::Add(products, row_products);
     }
     store(hn::Mul(squares, all(1 / AreasNetwork::kPoolDivisor)), values.pooled + i);
     store(hn::Mul(products, all(1 / AreasNetwork::kPoolDivisor)), values.pooled + half + i);

@@ -25,9 +25,12 @@ interop::NetworkGraph::Value onnx_logit(interop::NetworkGraph& graph) {
       "Slice", {active, graph.integers({0}), graph.integers({half}), graph.integers({2})});
   const Value areas =
       graph.apply("MatMul", {graph.floats(area_matrix(graph.game.size())), signals});
-  const Value pooled =
-      graph.apply("Div", {graph.sum(graph.apply("Mul", {active, join(signals, areas)}), 1),
-                          graph.scalar(AreasNetwork::kPoolDivisor)});
+  const int64_t size = graph.game.size();
+  const Value products =
+      graph.reshape(graph.apply("Mul", {active, join(signals, areas)}), {-1, size, size, 2 * half});
+  // Row by row, which rounds less.
+  const Value pooled = graph.apply(
+      "Div", {graph.sum(graph.sum(products, 2), 1), graph.scalar(AreasNetwork::kPoolDivisor)});
   const Value hidden = graph.apply("Relu", {linear(pooled, hidden_layer_name(1))});
   const Value weights = clip(linear(hidden, "policy"), -AreasNetwork::kMaxPolicyWeight,
                              AreasNetwork::kMaxPolicyWeight);
