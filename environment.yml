@@ -21,3 +21,12 @@ dependencies:
   - openmpi=5.0.*
   - cpp-httplib=0.43.*
   - libprotobuf=7.35.*
+  - openssl=3.*
+  # The Python package, its tests and its examples.
+  - python=3.13.*
+  - nanobind=2.12.*
+  - scikit-build-core=1.1.*
+  - pip
+  - numpy=2.*
+  - pytest=9.*
+  - pytorch=2.14.*=cpu_mkl*

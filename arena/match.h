@@ -43,6 +43,8 @@ struct Match {
   std::optional<RemoteWorkers> remote{};
 };
 
+using RemoteSource = std::function<RemoteWorkers(const Match&)>;
+
 struct Fault {
   std::string player;
   /// Counted from 1.

@@ -33,8 +33,15 @@ records::PlayedGame play_game(const Game& game, const records::Opening& opening,
 
 Pair play_pair(const Game& game, const records::Opening& opening, players::Player& candidate,
                players::Player& opponent, Random seed, const std::function<bool()>& abandoned) {
-  return {play_game(game, opening, candidate, opponent, seed.child(0), abandoned),
-          play_game(game, opening, opponent, candidate, seed.child(1), abandoned)};
+  return {play_half(game, opening, candidate, opponent, seed, 0, abandoned),
+          play_half(game, opening, candidate, opponent, seed, 1, abandoned)};
+}
+
+records::PlayedGame play_half(const Game& game, const records::Opening& opening,
+                              players::Player& candidate, players::Player& opponent, Random seed,
+                              size_t half, const std::function<bool()>& abandoned) {
+  return play_game(game, opening, half == 0 ? candidate : opponent,
+                   half == 0 ? opponent : candidate, seed.child(half), abandoned);
 }
 
 std::string encode_pair(const Pair& pair) {

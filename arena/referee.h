@@ -16,6 +16,11 @@ using Pair = std::array<records::PlayedGame, 2>;
 Pair play_pair(const Game& game, const records::Opening& opening, players::Player& candidate,
                players::Player& opponent, Random seed, const std::function<bool()>& abandoned);
 
+/// The first game of that pair if `half` is 0, and else the second.
+records::PlayedGame play_half(const Game& game, const records::Opening& opening,
+                              players::Player& candidate, players::Player& opponent, Random seed,
+                              size_t half, const std::function<bool()>& abandoned);
+
 std::string encode_pair(const Pair& pair);
 /// Throws if the bytes are damaged.
 Pair decode_pair(const Game& game, std::string_view bytes);

@@ -14,13 +14,18 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view kJournalHeader = "flipstone-match 1\n";
 
+bool can_resume(const MatchPlan& plan) {
+  return plan.match.candidate.is_known && plan.match.opponent.is_known;
+}
+
 }  // namespace
 
 std::vector<SuiteEntry> Runner::play(std::span<const MatchPlan> plans) {
   const bool keeps_journals = !options_.folder.empty();
   if (const std::string& path = options_.games; !path.empty()) {
     games_.emplace(path, records::GameWriter::Format::kResults);
-    if (!keeps_journals && !io::is_stream(path)) options_.folder = path + ".resume";
+    if (!keeps_journals && !io::is_stream(path) && std::ranges::any_of(plans, can_resume))
+      options_.folder = path + ".resume";
   }
   check(plans);
   std::optional<io::Lock> lock;
@@ -58,7 +63,7 @@ SuiteEntry Runner::play(const MatchPlan& plan, size_t index) {
   if (options_.remote) match.remote = options_.remote(match);
   SuiteEntry entry{plan.name, {}, 0, match.game};
   std::optional<io::Journal> journal;
-  if (!options_.folder.empty()) {
+  if (!options_.folder.empty() && can_resume(plan)) {
     const std::string identity = plan.identity();
     journals_.push_back(options_.folder / fmt::format("{:08x}.journal", io::checksum(identity)));
     if (fs::exists(journals_.back()))
@@ -74,7 +79,7 @@ SuiteEntry Runner::play(const MatchPlan& plan, size_t index) {
     for (; faults_shown < so_far.faults.size(); ++faults_shown)
       listener_.on_note(fault_text(so_far.faults[faults_shown]));
     const int64_t done = pair_count(so_far.pentanomial);
-    if (done == 1) entry.samples = {pair[0].record, pair[1].record};
+    if (done == 1) entry.samples = {pair[0], pair[1]};
     // The longer the path, the fewer of its points are kept.
     if (match.test.sprt && done % (done / 256 + 1) == 0)
       entry.llr_path.emplace_back(done, match.test.sprt->llr(so_far.pentanomial));
@@ -84,10 +89,12 @@ SuiteEntry Runner::play(const MatchPlan& plan, size_t index) {
   const MatchResult& result = entry.result =
       play_match(match, plan.opening_source(), on_pair, journal ? &*journal : nullptr);
   if (result.kept_pairs > 0 && result.kept_pairs == pair_count(result.pentanomial)) {
-    listener_.on_note(
-        fmt::format("No game was played: all {} pairs are from {}. If a player has changed in a "
-                    "file that its command does not name, delete that journal",
-                    result.kept_pairs, journals_.back().string()));
+    const char* doubt = match.candidate.is_network && match.opponent.is_network
+                            ? ""
+                            : ". If a player has changed in a file that its command does not name, "
+                              "delete that journal";
+    listener_.on_note(fmt::format("No game was played: all {} pairs are from {}{}",
+                                  result.kept_pairs, journals_.back().string(), doubt));
   }
   if (result.out_of_openings) {
     listener_.on_note(

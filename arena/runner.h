@@ -16,7 +16,7 @@ class Runner {
     /// For records::GameWriter; may be empty.
     std::string games;
     /// Unset for the threads of this process.
-    std::function<RemoteWorkers(const Match&)> remote{};
+    RemoteSource remote{};
   };
 
   class Listener {

@@ -14,7 +14,7 @@ struct SuiteEntry {
   double seconds = 0;
   /// For a report: the first pair, and under an SPRT the LLR after some numbers of pairs.
   std::shared_ptr<const Game> game{};
-  std::vector<records::GameRecord> samples{};
+  std::vector<records::PlayedGame> samples{};
   std::vector<std::pair<int64_t, double>> llr_path{};
 };
 

@@ -7,7 +7,10 @@
 #include "engine/core/instruction_sets.h"
 #include "engine/games.h"
 #include "engine/search/engine.h"
+#include "io/bundle.h"
 #include "networks/architecture.h"
+#include "networks/inputs.h"
+#include "networks/predictions.h"
 #include "train/row_kernels.h"
 
 namespace flipstone {
@@ -33,6 +36,18 @@ auto evaluation(const std::string& game_name, const std::string& architecture) {
       nodes += static_cast<int64_t>(engine.search(*boards[i % boards.size()]).nodes);
     state.SetItemsProcessed(nodes);
   };
+}
+
+/// What Model.values does for Python; bench/python_speed.py compares the two.
+void batch_values(benchmark::State& state) {
+  const auto game = make_game({"reversi", 0, ""});
+  const auto evaluator =
+      network::make_evaluator(*game, network::load_model(io::find_model("reversi-pattern")));
+  network::InputBuffer inputs(game->cell_count());
+  for (const auto& board : bench::random_boards(*game, 100'000, 1, 50)) inputs.add(*board);
+  std::vector<double> values(inputs.size());
+  while (state.KeepRunning()) network::predict(*game, *evaluator, inputs.inputs().cells, values);
+  state.SetItemsProcessed(state.iterations() * std::ssize(values));
 }
 
 void solver(benchmark::State& state) {
@@ -92,6 +107,7 @@ void register_kernels() {
   const std::map<std::string, std::function<void(benchmark::State&)>> kernels = {
       {"perft", perft},
       {"solver", solver},
+      {"batch_values", batch_values},
       {"evaluate_flat", evaluation("reversi", "flat")},
       {"evaluate_patterns", evaluation("reversi", "patterns")},
       {"evaluate_lines", evaluation("gomoku", "lines")},

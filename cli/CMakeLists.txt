@@ -1,15 +1,19 @@
 flipstone_cold_folder()
 
 set(sources
-  analyze.cpp bench.cpp board_picture.cpp command.cpp engine.cpp interruption.cpp main.cpp perft.cpp play.cpp)
+  analyze.cpp bench.cpp board_picture.cpp engine.cpp interruption.cpp main.cpp perft.cpp play.cpp)
 if(FLIPSTONE_ENGINE_ONLY)
-  add_executable(flipstone ${sources} player_commands.cpp)
+  add_executable(flipstone ${sources} command.cpp player_commands.cpp)
 else()
+  # What the Python package runs too. None of it needs LibTorch, MPI or protobuf.
+  flipstone_library(commands
+    SOURCES arena.cpp command.cpp matches.cpp outputs.cpp progress.cpp selfplay.cpp threads.cpp
+    PUBLIC flipstone::config flipstone::report flipstone::selfplay TBB::tbb)
   add_executable(flipstone ${sources}
-    all_commands.cpp arena.cpp book.cpp completion.cpp export.cpp fit.cpp info.cpp matches.cpp
-    outputs.cpp progress.cpp report.cpp review.cpp selfplay.cpp serve.cpp solve.cpp threads.cpp
-    tournament.cpp train.cpp training_progress.cpp tune.cpp)
-  target_link_libraries(flipstone PRIVATE flipstone::interop flipstone::server TBB::tbb)
+    all_commands.cpp book.cpp completion.cpp convert.cpp export.cpp fit.cpp info.cpp report.cpp
+    review.cpp serve.cpp solve.cpp sweep.cpp tournament.cpp train.cpp training_progress.cpp tune.cpp)
+  target_link_libraries(flipstone PRIVATE
+    flipstone::commands flipstone::interop flipstone::server flipstone::sweep)
 endif()
 target_link_libraries(flipstone PRIVATE flipstone::bench flipstone::protocols CLI11::CLI11 nlohmann_json::nlohmann_json)
 flipstone_unity(flipstone main.cpp)

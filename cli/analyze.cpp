@@ -8,33 +8,12 @@
 #include "engine/core/notation.h"
 #include "io/stopwatch.h"
 #include "io/warnings.h"
-#include "players/entrant.h"
+#include "players/analysis.h"
 
 namespace flipstone::cli {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
-struct Analysis {
-  search::Result result;
-  /// False for a player that only names a move.
-  bool scored = false;
-  std::optional<double> value;
-  double seconds = 0;
-  bool has_lines = false;
-};
-
-records::Opening read_position(const Game& game, const Arguments& arguments) {
-  records::Opening position;
-  auto board = game.start();
-  if (arguments.has("--board")) {
-    board = at_place("--board", [&] { return parse_board(game, arguments.text("--board")); });
-    position.board = board_text(game, *board);
-  }
-  position.moves =
-      at_place("--moves", [&] { return play_move_list(game, *board, arguments.text("--moves")); });
-  return position;
-}
+using players::Analysis;
 
 std::string score_text(const search::Score& score) {
   return fmt::format("{:+.5g}{}{}", score.shown, score.is_proven() ? " " : "", proof_text(score));
@@ -52,58 +31,21 @@ void show_depth(const Game& game, const search::Result& result, size_t lines, do
   }
 }
 
-Analysis analyze(players::Player& player, const records::LiveGame& live,
-                 const Arguments& arguments) {
-  const auto lines = arguments.number<size_t>("--lines", SIZE_MAX, 1, 1000);
-  Analysis analysis;
-  analysis.has_lines = arguments.has("--lines");
-  player.new_game(Random(1));
+Analysis analyze_aloud(const players::Entrant& entrant, const records::LiveGame& live,
+                       const Arguments& arguments) {
+  players::AnalysisRequest request{.is_network = entrant.is_network};
+  if (arguments.has("--lines")) request.lines = arguments.number<size_t>("--lines", 1, 1, 1000);
+  if (arguments.has("--infinite")) request.limits = search::Limits();
+  const auto player = entrant.make_player();
   const io::Stopwatch clock;
-  if (search::Engine* engine = player.engine()) {
-    const auto show = [&](const search::Result& result) {
-      show_depth(live.game(), result, analysis.has_lines ? lines : 1, clock.seconds());
-    };
+  request.report = [&](const search::Result& result) {
+    show_depth(live.game(), result, request.lines.value_or(1), clock.seconds());
+  };
+  if (search::Engine* engine = player->engine()) {
     defer_interruption();
     engine->stop_when(is_interrupted);
-    analysis.result = engine->analyze(
-        live.board(), arguments.has("--infinite") ? search::Limits() : player.limits(live, {}),
-        show, {lines});
-    analysis.scored = true;
-    analysis.value = engine->evaluate(live.board()).value;
-  } else if (!live.board().over()) {
-    analysis.result.best = player.choose(live, {}).move;
-    analysis.result.pv = {analysis.result.best};
   }
-  analysis.seconds = clock.seconds();
-  return analysis;
-}
-
-Json with_score(Json json, const search::Score& score) {
-  json["score"] = score.shown;
-  if (score.margin) json["margin"] = *score.margin;
-  if (score.bound) json["margin_bound"] = *score.bound;
-  if (score.plies) json["plies"] = *score.plies;
-  return json;
-}
-
-void print_as_json(const Game& game, const Board& board, const Analysis& analysis) {
-  const search::Result& result = analysis.result;
-  Json json = {{"best", result.best == kNoMove ? Json() : Json(move_name(game, result.best))},
-               {"score", nullptr}};
-  if (analysis.scored) json = with_score(json, result.score);
-  if (analysis.value) json["value"] = *analysis.value;
-  json.update({{"pv", move_names(game, result.pv)},
-               {"depth", result.depth},
-               {"nodes", result.nodes},
-               {"seconds", analysis.seconds},
-               {"moves", Json::array()}});
-  for (const auto& [move, score, visits, line] : result.moves) {
-    json["moves"].push_back(with_score({{"move", move_name(game, move)}}, score));
-    if (visits > 0) json["moves"].back()["visits"] = visits;
-    if (analysis.has_lines) json["moves"].back()["pv"] = move_names(game, line);
-  }
-  if (game.has_forbidden_moves()) json["forbidden"] = move_names(game, game.forbidden_moves(board));
-  print_json(json);
+  return analyze(*player, live, request);
 }
 
 void print_as_text(const Game& game, const Board& board, const Analysis& analysis) {
@@ -126,17 +68,18 @@ void print_as_text(const Game& game, const Board& board, const Analysis& analysi
 
 ExitCode run_analyze(const Arguments& arguments) {
   const auto [game, entrant] = chosen_player(arguments);
-  const records::LiveGame live(*game, read_position(*game, arguments));
+  const records::LiveGame live(
+      *game, records::parse_position(*game, arguments.text("--board"), arguments.text("--moves"),
+                                     "--board", "--moves"));
   if (arguments.has("--lines") || arguments.has("--infinite")) require_analyst(entrant);
   if (entrant.searches && !entrant.spec.book.empty())
     io::warn("analyze searches, so book has no effect");
   if (arguments.has("--infinite") && (entrant.spec.limits.any() || entrant.spec.clock))
     io::warn("--infinite takes the place of the player's limits");
-  Analysis analysis = analyze(*entrant.make_player(), live, arguments);
-  if (!entrant.model) analysis.value.reset();
+  const Analysis analysis = analyze_aloud(entrant, live, arguments);
 
   if (arguments.has("--json")) {
-    print_as_json(*game, live.board(), analysis);
+    print_json(analysis_json(live, analysis));
   } else {
     print_as_text(*game, live.board(), analysis);
   }

@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "arena/summary.h"
+#include "cli/host.h"
 #include "cli/matches.h"
 #include "config/suite.h"
 #include "io/bundle.h"
@@ -8,17 +9,14 @@
 namespace flipstone::cli {
 namespace {
 
-void print_as_json(const std::vector<arena::SuiteEntry>& entries, bool is_list) {
-  if (!is_list) {
-    print_json(arena::match_json(entries.front().result));
-    return;
-  }
+nlohmann::ordered_json suite_json(const std::vector<arena::SuiteEntry>& entries, bool is_list) {
+  if (!is_list) return arena::match_json(entries.front().result);
   nlohmann::ordered_json json = {{"verdict", arena::verdict_json(arena::suite_verdict(entries))}};
   for (const arena::SuiteEntry& entry : entries) {
     json["matches"].push_back({{"name", entry.name}, {"seconds", entry.seconds}});
     json["matches"].back().update(arena::match_json(entry.result));
   }
-  print_json(json);
+  return json;
 }
 
 ExitCode run_arena(const Arguments& arguments) {
@@ -28,13 +26,13 @@ ExitCode run_arena(const Arguments& arguments) {
       flag_settings(arguments, {"--game", "--size", "--rule", "--candidate", "--opponent",
                                 "--pairs", "--openings", "--seed", "--sprt", "--alpha", "--beta",
                                 "--min-score", "--max-forfeits"}),
-      name);
+      name, arguments.host->roster);
   const OutputGate gate =
       match_outputs(arguments, {{"--junit", arguments.text("--junit"), {".xml"}}});
   const std::vector<arena::SuiteEntry> entries = play_matches(arguments, suite.matches);
 
   if (arguments.has("--json")) {
-    print_as_json(entries, suite.is_list);
+    arguments.host->answer(suite_json(entries, suite.is_list));
   } else {
     fmt::print("{}", suite.is_list ? io::table(arena::suite_rows(entries))
                                    : arena::match_text(entries.front().result));

@@ -3,9 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <nlohmann/json.hpp>
-
 #include "engine/games.h"
+#include "io/json.h"
 
 namespace flipstone::cli {
 
@@ -47,9 +46,8 @@ std::shared_ptr<const Game> chosen_game(const Arguments& arguments, protocols::R
   return make_game(variant);
 }
 
-Seat chosen_player(const Arguments& arguments) {
+Seat chosen_player(const Arguments& arguments, protocols::Roster roster) {
   const std::vector<players::Spec> specs = arguments.players({"--player"});
-  protocols::Roster roster;
   const auto game = chosen_game(arguments, roster, specs);
   return {game, roster.load(game, specs.front())};
 }
@@ -62,8 +60,8 @@ void require_analyst(const players::Entrant& player) {
   });
 }
 
-void print_json(const nlohmann::ordered_json& json) {
-  fmt::print("{}\n", json.dump(-1, ' ', false, nlohmann::ordered_json::error_handler_t::replace));
-}
+void print_note(const std::string& note) { fmt::print(stderr, "{}\n", note); }
+
+void print_json(const nlohmann::ordered_json& json) { fmt::print("{}\n", io::json_text(json)); }
 
 }  // namespace flipstone::cli

@@ -16,6 +16,8 @@ class Coordinator;
 
 namespace flipstone::cli {
 
+struct Host;
+
 enum ExitCode : uint8_t {
   kDone = 0,
   kTestFailed = 1,
@@ -43,6 +45,8 @@ class Arguments {
 
   /// The other ranks, where a launcher started a command that uses them.
   cluster::Coordinator* ranks = nullptr;
+  /// Null in the build of the players alone.
+  const Host* host = nullptr;
 
   std::vector<std::string> all(const std::string& name) const { return lookup_(name); }
   bool has(const std::string& name) const { return !all(name).empty(); }
@@ -80,6 +84,7 @@ Command arena_command();
 Command bench_command();
 Command book_command();
 Command completion_command();
+Command convert_command();
 Command engine_command();
 Command export_command();
 Command fit_command();
@@ -91,6 +96,7 @@ Command review_command();
 Command selfplay_command();
 Command serve_command();
 Command solve_command();
+Command sweep_command();
 Command tournament_command();
 Command train_command();
 Command tune_command();
@@ -115,7 +121,7 @@ struct Seat {
   players::Entrant entrant;
 };
 /// The player of --player, and its game.
-Seat chosen_player(const Arguments& arguments);
+Seat chosen_player(const Arguments& arguments, protocols::Roster roster = {});
 
 /// Throws unless the player can score positions by its own search alone.
 void require_analyst(const players::Entrant& player);
@@ -126,5 +132,8 @@ int thread_count(const Arguments& arguments, int fallback);
 void with_threads(const Arguments& arguments, int fallback, const std::function<void()>& work);
 
 void print_json(const nlohmann::ordered_json& json);
+
+/// A line on stderr.
+void print_note(const std::string& note);
 
 }  // namespace flipstone::cli

@@ -8,7 +8,6 @@
 #include "cli/outputs.h"
 #include "cli/progress.h"
 #include "config/idle_keys.h"
-#include "engine/games.h"
 #include "io/bundle.h"
 #include "io/files.h"
 #include "io/inputs.h"
@@ -43,23 +42,6 @@ config::Job chosen_config(const Arguments& arguments) {
   return job;
 }
 
-records::Imported read_files(const Game& game, const std::vector<std::string>& paths) {
-  records::Imported all;
-  for (const std::string& path : paths) {
-    records::Imported file = records::import_games(game, path);
-    for (const std::string& reason : file.reasons) fmt::print(stderr, "skipped {}\n", reason);
-    if (file.skipped > file.reasons.size())
-      fmt::print(stderr, "skipped {} more in {}\n", file.skipped - file.reasons.size(), path);
-    all.skipped += file.skipped;
-    std::ranges::move(file.games, std::back_inserter(all.games));
-  }
-  if (paths.empty()) throw Error("FILE is required");
-  if (all.games.empty())
-    throw Error("{}: no finished game of {} was found", fmt::join(paths, ", "),
-                game.variant().describe());
-  return all;
-}
-
 std::string losses_text(const train::Losses& losses) {
   return fmt::format("loss {:.4f}{}", losses.value.value_or(0),
                      losses.held_out ? fmt::format(", held out {:.4f}", *losses.held_out) : "");
@@ -71,7 +53,8 @@ ExitCode run_fit(const Arguments& arguments) {
   const network::Model start = pipeline::starting_model(config);
   for (const std::string& path : arguments.all("FILE")) io::note_input(path);
   const OutputGate gate({{"--out", out, {".safetensors"}}});
-  records::Imported imported = read_files(*make_game(config.variant), arguments.all("FILE"));
+  records::Collection imported =
+      records::collect_games(arguments.all("FILE"), config.variant, print_note);
   const size_t games = imported.games.size();
 
   pipeline::FitResult result;

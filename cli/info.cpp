@@ -4,8 +4,10 @@
 #include "cluster/link.h"
 #include "config/job.h"
 #include "config/suite.h"
+#include "config/sweep.h"
 #include "engine/core/instruction_sets.h"
 #include "engine/games.h"
+#include "pipeline/provenance.h"
 #include "train/trainer.h"
 
 namespace flipstone::cli {
@@ -14,9 +16,12 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 Json describe_build() {
-  return {{"version", FLIPSTONE_VERSION},     {"games", game_names()},
-          {"simd", instruction_set_in_use()}, {"simd_available", instruction_sets()},
-          {"mpi", cluster::kHasMpi},          {"device", train::choose_device("auto")}};
+  Json json = pipeline::describe_build();
+  json.update({{"games", game_names()},
+               {"simd_available", instruction_sets()},
+               {"mpi", cluster::kHasMpi},
+               {"device", train::choose_device("auto")}});
+  return json;
 }
 
 Json describe_model(const network::Model& model) {
@@ -73,7 +78,8 @@ ExitCode run_info(const Arguments& arguments) {
     throw Error("--game, --size and --rule need --params");
   if (arguments.has("--keys")) {
     if (arguments.has("--json") || arguments.has("MODEL")) throw Error("--keys stands alone");
-    fmt::print("{}\n{}", config::job_reference(), config::suite_reference());
+    fmt::print("{}\n{}\n{}", config::job_reference(), config::suite_reference(),
+               config::sweep_reference());
     return kDone;
   }
   const Json json = arguments.has("MODEL")
@@ -93,7 +99,7 @@ Command info_command() {
   return {"info", "Show what a model file or this build holds", "models/reversi.safetensors",
           with_game_options(
               {{"MODEL", "PATH", "A model file or a run folder"},
-               {"--keys", "", "List the keys of a job and of a suite, as Markdown tables",
+               {"--keys", "", "List the keys of a job, a suite and a sweep, as Markdown tables",
                 Option::Kind::kFlag},
                {"--params", "", "List the parameters of a game's search", Option::Kind::kFlag},
                json_option()}),

@@ -6,7 +6,7 @@
 #include <csignal>
 #include <string_view>
 
-#include "io/lock.h"
+#include "io/cleanup.h"
 
 namespace flipstone::cli {
 namespace {
@@ -18,7 +18,7 @@ std::atomic<bool> interrupted = false;
 void stop(int signal) {
   constexpr std::string_view kMessage = "\nflipstone: stopped\n";
   [[maybe_unused]] const auto written = ::write(STDERR_FILENO, kMessage.data(), kMessage.size());
-  io::Lock::remove_files();
+  io::Cleanup::run_all();
   ::_exit(128 + signal);
 }
 

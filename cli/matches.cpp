@@ -4,8 +4,8 @@
 
 #include "arena/runner.h"
 #include "arena/summary.h"
+#include "cli/host.h"
 #include "cli/progress.h"
-#include "cluster/tasks.h"
 #include "report/match_report.h"
 
 namespace flipstone::cli {
@@ -75,11 +75,13 @@ OutputGate match_outputs(const Arguments& arguments, std::vector<Output> others)
 
 std::vector<arena::SuiteEntry> play_matches(const Arguments& arguments,
                                             std::span<const arena::MatchPlan> plans) {
-  arena::Runner::Options options{arguments.text("--out"), arguments.text("--games-out")};
-  if (cluster::Coordinator* ranks = arguments.ranks)
-    options.remote = [ranks](const arena::Match& match) {
-      return cluster::remote_workers(match, *ranks);
-    };
+  return play_matches(arguments, plans, arguments.text("--out"), arguments.text("--games-out"));
+}
+
+std::vector<arena::SuiteEntry> play_matches(const Arguments& arguments,
+                                            std::span<const arena::MatchPlan> plans,
+                                            const std::string& folder, const std::string& games) {
+  const arena::Runner::Options options{folder, games, arguments.host->remote};
   std::vector<arena::SuiteEntry> entries;
   with_threads(arguments, 0, [&] {
     MatchProgress progress(plans.size());

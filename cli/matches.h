@@ -27,6 +27,11 @@ OutputGate match_outputs(const Arguments& arguments, std::vector<Output> others 
 std::vector<arena::SuiteEntry> play_matches(const Arguments& arguments,
                                             std::span<const arena::MatchPlan> plans);
 
+/// The same with these in place of the two flags.
+std::vector<arena::SuiteEntry> play_matches(const Arguments& arguments,
+                                            std::span<const arena::MatchPlan> plans,
+                                            const std::string& folder, const std::string& games);
+
 /// Writes the page to --report, or else into --out.
 void write_report(const Arguments& arguments, std::span<const arena::SuiteEntry> entries,
                   const std::vector<std::vector<std::string>>& standings = {});

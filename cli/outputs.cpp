@@ -2,7 +2,8 @@
 
 #include <fmt/ranges.h>
 
-#include "pipeline/run_folder.h"
+#include "io/files.h"
+#include "pipeline/run_paths.h"
 #include "records/game_writer.h"
 
 namespace flipstone::cli {

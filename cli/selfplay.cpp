@@ -3,7 +3,7 @@
 #include <mutex>
 #include <nlohmann/json.hpp>
 
-#include "cli/command.h"
+#include "cli/host.h"
 #include "cli/outputs.h"
 #include "cli/progress.h"
 #include "io/warnings.h"
@@ -39,7 +39,7 @@ players::Entrant with_sampling(const Seat& seat, const Arguments& arguments) {
                             .blend = entrant.spec.blend,
                             .text = entrant.spec.text};
   return selfplay::sampling_entrant(
-      entrant.searches ? protocols::Roster().load(seat.game, plain) : entrant,
+      entrant.searches ? protocols::Roster(arguments.host->roster).load(seat.game, plain) : entrant,
       static_cast<search::PolicySource>(source), temperature);
 }
 
@@ -94,7 +94,7 @@ class InOrder {
 };
 
 ExitCode run_selfplay(const Arguments& arguments) {
-  const Seat seat = chosen_player(arguments);
+  const Seat seat = chosen_player(arguments, arguments.host->roster);
   const players::Entrant entrant = with_sampling(seat, arguments);
   const auto count = arguments.number<size_t>("--games", 1000, 1, 2'000'000);
   const Random seed(arguments.number<uint64_t>("--seed", 1, 0, UINT64_MAX));
@@ -120,7 +120,7 @@ ExitCode run_selfplay(const Arguments& arguments) {
   records::finish_after(&writer, [&] {
     try {
       with_threads(arguments, 0, [&] {
-        selfplay::for_each_game(*seat.game, entrant, count, variety, seed, take);
+        arguments.host->for_each_game(*seat.game, entrant, count, variety, seed, take);
       });
     } catch (const Error&) {
       games.write_the_rest();
@@ -130,7 +130,7 @@ ExitCode run_selfplay(const Arguments& arguments) {
   bar.reset();
 
   if (arguments.has("--json")) {
-    print_json({{"games", count}, {"seconds", clock.seconds()}, {"out", out}});
+    arguments.host->answer({{"games", count}, {"seconds", clock.seconds()}, {"out", out}});
   } else {
     fmt::print("Wrote {} games to {} in {}\n", count, out, duration_text(clock.seconds()));
   }

@@ -1,12 +1,10 @@
-#include <nlohmann/json.hpp>
-
 #include "arena/summary.h"
 #include "cli/command.h"
 #include "cli/training_progress.h"
 #include "config/idle_keys.h"
 #include "io/bundle.h"
 #include "pipeline/pipeline.h"
-#include "pipeline/run_paths.h"
+#include "pipeline/provenance.h"
 
 namespace flipstone::cli {
 namespace {
@@ -14,19 +12,8 @@ namespace {
 namespace fs = std::filesystem;
 
 void print_run_json(const pipeline::RunResult& result, const std::string& out) {
-  nlohmann::ordered_json json = {
-      {"status", result.paused ? "paused" : "finished"},
-      {"generation", result.state.generation},
-      {"games", result.state.games},
-      {"seconds", result.state.seconds},
-      {"out", out},
-      {"best_generation", result.state.best.generation},
-      {"rating", arena::rating_json(result.state.best.rating())},
-      {"arena", arena::match_json(result.matches.front())},
-  };
-  for (const arena::MatchResult& match : result.matches)
-    json["matches"].push_back(arena::match_json(match));
-  if (result.parent) json["parent"] = arena::match_json(*result.parent);
+  io::Json json = pipeline::result_json(result);
+  json.update({{"out", out}, {"arena", arena::match_json(result.matches.front())}});
   print_json(json);
 }
 

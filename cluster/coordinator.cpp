@@ -127,7 +127,7 @@ void Coordinator::deal(int rank, const Ticket& batch) {
   helper.state = Helper::State::kBusy;
   helper.batch = batch;
   helper.first = batch->dealt;
-  helper.count = std::min(left, each * helper.threads);
+  helper.count = std::min({left, each * helper.threads, batch->most_at_once});
   batch->dealt += helper.count;
   batch->with_helpers += helper.count;
   std::string work = header(Kind::kWork);

@@ -21,6 +21,8 @@ class Coordinator {
     std::shared_ptr<const std::string> task;
     /// The requests, each of which its answer replaces.
     std::vector<std::string> items;
+    /// The most that one helper is given at a time.
+    size_t most_at_once = SIZE_MAX;
 
     size_t dealt = 0;
     size_t with_helpers = 0;

@@ -18,6 +18,7 @@ endif()
 
 find_package(fmt REQUIRED)
 find_package(hwy REQUIRED)
+find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 find_package(TBB REQUIRED)
 find_package(Torch REQUIRED)
 find_package(yaml-cpp REQUIRED)

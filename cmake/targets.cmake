@@ -51,4 +51,5 @@ function(flipstone_library name)
     PUBLIC flipstone_settings ${arg_PUBLIC}
     PRIVATE ${arg_PRIVATE})
   flipstone_unity(flipstone_${name})
+  set_property(GLOBAL APPEND PROPERTY flipstone_libraries flipstone_${name})
 endfunction()

@@ -29,60 +29,64 @@ constexpr size_t kMaxPhases = 32;
 std::string phase_prefix(size_t index) { return fmt::format("phases.{}.", index); }
 
 void declare_variant(Schema& keys, Variant& variant) {
-  keys.word("game", variant.game, game_names(), "The game. It must be given.");
+  keys.word("game", variant.game, game_names(), "The game to learn. Every job must name it.");
   keys.number("size", variant.size, 0, 26, "The side of the board; 0 for the game's usual one.");
-  keys.text("rule", variant.rule, "one of the game's rules", "The rule.");
+  keys.text("rule", variant.rule, "one of the game's rules",
+            "The rule: standard in reversi; freestyle, standard or renju in gomoku.");
 }
 
 void declare_selfplay(Schema& keys, const std::string& at, SelfplayConfig& config) {
   keys.number(at + "selfplay.games", config.games, 1, 1'000'000,
-              "Games by search per generation, for regression.");
-  keys.choice(at + "selfplay.search", config.mode, players::mode_names(), "The kind of search.");
+              "How many self-play games each generation plays for regression.");
+  keys.choice(at + "selfplay.search", config.mode, players::mode_names(),
+              "The kind of search that chooses the moves of self-play.");
   keys.number(at + "selfplay.depth", config.depth, 0, search::kMaxDepth,
-              "The depth limit per move; 0 for none.");
+              "How many plies self-play searches for each move; 0 for no limit.");
   keys.number(at + "selfplay.nodes", config.nodes, 0, 1'000'000'000,
-              "The limit of nodes or simulations per move; 0 for none.");
+              "The most nodes, or MCTS simulations, for a move of self-play; 0 for no limit.");
   keys.number(at + "selfplay.exact", config.exact, 0, 24,
-              "Solve exactly from this many empty cells.");
+              "Self-play solves the endgame exactly from this many empty squares.");
   keys.number(at + "selfplay.blend", config.blend, 0, 1,
-              "The weight table's share in the value; reversi only.");
+              "The share of the baseline's table in self-play's evaluation; reversi only.");
   keys.number(at + "selfplay.min_opening_plies", config.exploration.min_opening_plies, 0, 50,
               "The fewest random moves that open a game.");
   keys.number(at + "selfplay.max_opening_plies", config.exploration.max_opening_plies, 0, 50,
               "The most random moves that open a game.");
   keys.number(at + "selfplay.opening_balance", config.exploration.opening_balance, 0, 1,
-              "Draw an opening again if its value is further from 0.");
+              "A random opening is drawn again if its value is further from 0 than this.");
   keys.number(at + "selfplay.random_moves", config.exploration.random_moves, 0, 1,
-              "The chance that a later move is random.");
+              "The chance that a move after the opening is random.");
 }
 
 void declare_train(Schema& keys, const std::string& at, train::Settings& config) {
   keys.number(at + "train.steps", config.steps, 1, 10'000'000, "Optimizer steps per generation.");
-  keys.number(at + "train.batch", config.batch, 1, 65536, "Positions per step.");
+  keys.number(at + "train.batch", config.batch, 1, 65536, "Positions in each optimizer step.");
   keys.number(at + "train.learning_rate", config.learning_rate.first, 0, 1,
-              "Adam's rate at the start.");
+              "Adam's learning rate at the start of the run or the phase.");
   keys.number(at + "train.final_learning_rate", config.learning_rate.last, 0, 1,
-              "The rate that it decays to, and then holds.");
+              "The learning rate at the end of its decay, which then holds.");
   keys.number(at + "train.decay_generations", config.learning_rate.generations, 1, 1'000'000,
-              "The length of a cosine decay; an inverse root halves in three times this.");
+              "The generations that a cosine decay takes. Under inverse_root, the rate halves in "
+              "three times as many.");
   keys.choice(at + "train.schedule", config.learning_rate.kind, {"cosine", "inverse_root"},
-              "How the rate decays; the second suits a run of unknown length.");
+              "How the learning rate decays. inverse_root suits a run of unknown length.");
   keys.number(at + "train.averaging", config.averaging, 0, 1,
               "Checkpoints average the weights over this newest share of the steps; 0 for none.");
   keys.number(at + "train.shards", config.shards, 1, 256,
-              "The parts of a batch, which threads fit in parallel.");
+              "Each batch is cut into this many shards, which threads fit in parallel.");
   keys.number(at + "train.weight_decay", config.weight_decay, 0, 1,
-              "Decay per step, as a share of the learning rate.");
+              "Each step shrinks the weights by this times the learning rate.");
   keys.number(at + "train.max_gradient_norm", config.max_gradient_norm, 0, 1000,
-              "Scale a longer gradient down to this; 0 for no limit.");
+              "Gradient clipping: a longer gradient is scaled down to this; 0 for no limit.");
   keys.number(at + "train.regression_weight", config.regression_weight, 0, 1000,
-              "The weight of regression; 0 turns it and its games off.");
-  keys.number(at + "train.lambda", config.targets.lambda, 0, 1,
-              "TD(lambda): 0 learns search scores, 1 outcomes.");
+              "The weight of the regression loss; 0 turns it and its games off.");
+  keys.number(
+      at + "train.lambda", config.targets.lambda, 0, 1,
+      "TD(lambda) for the value to learn: 0 takes the search's score, and 1 the game's outcome.");
   keys.number(at + "train.outcome_weight", config.targets.outcome_weight, 0, 1,
-              "The outcome's share on top of that.");
+              "The share of the game's outcome that is mixed into the TD(lambda) value.");
   keys.number(at + "train.margin_scale", config.targets.margin_scale, 0, 1000,
-              "An outcome is tanh(margin / this); 0 takes its sign.");
+              "A game's outcome counts as tanh(final margin / this); 0 counts only who won.");
   keys.number(at + "train.policy_weight", config.policy_weight, 0, 100,
               "The weight of a policy head's loss.");
   keys.flag(at + "train.symmetries", config.symmetries, "Turn or mirror each position at random.");
@@ -93,22 +97,26 @@ void declare_phase(Schema& keys, const std::string& at, Phase& phase) {
   declare_train(keys, at, phase.train);
   train::PolicyGradient& config = phase.train.policy_gradient;
   keys.number(at + "policy_gradient.weight", config.weight, 0, 1000,
-              "The weight of policy gradient; 0 turns it off.");
+              "The weight of the policy gradient loss; 0 turns it off.");
   keys.number(at + "policy_gradient.games", phase.sampled_games, 1, 100'000,
-              "Sampled games per generation.");
+              "How many games each generation samples from the policy.");
   keys.choice(at + "policy_gradient.source", config.source, {"values", "head"},
-              "The policy: from successors' values, or the policy head.");
+              "What the policy is made from: the value after each move, or the policy head.");
   keys.number(at + "policy_gradient.temperature", config.temperature, 0.001, 100,
-              "Divides the policy's logits.");
-  keys.number(at + "policy_gradient.batch", config.batch, 1, 16384, "Decisions per step.");
-  keys.number(at + "policy_gradient.clip", config.clip, 0.001, 1,
-              "How far a probability ratio may leave 1.");
+              "The policy's logits are divided by this, so a higher one plays more at random.");
+  keys.number(at + "policy_gradient.batch", config.batch, 1, 16384,
+              "Sampled moves in each step of policy gradient.");
+  keys.number(
+      at + "policy_gradient.clip", config.clip, 0.001, 1,
+      "As in PPO: how far from 1 a move's probability ratio may go and still earn a gradient.");
   keys.number(at + "policy_gradient.entropy", config.entropy, 0, 10,
               "The weight of the entropy bonus.");
-  keys.number(at + "policy_gradient.critic_learning_rate", config.critic_learning_rate, 0, 1,
-              "For the baseline's own network, used without regression.");
+  keys.number(
+      at + "policy_gradient.critic_learning_rate", config.critic_learning_rate, 0, 1,
+      "The learning rate of the critic, a second network that is used only without regression.");
   keys.number(at + "policy_gradient.lambda", config.lambda, 0, 1,
-              "1 credits a move with the outcome, 0 with the next value.");
+              "Lambda of the advantage estimate: 1 credits a move with the outcome, and 0 with the "
+              "next value.");
 }
 
 void declare_arena(Schema& keys, ArenaConfig& config, const std::shared_ptr<const Game>& game) {
@@ -127,63 +135,68 @@ void declare_arena(Schema& keys, ArenaConfig& config, const std::shared_ptr<cons
     return texts;
   };
   keys.texts("arena.opponents", "a list of players", set_opponents, get_opponents,
-             "Each checkpoint meets these.");
+             "The players that each checkpoint plays a match against.");
   keys.choice("arena.search", config.mode, players::mode_names(),
-              "The checkpoint's kind of search.");
+              "The kind of search that a checkpoint uses in its matches.");
   keys.number("arena.depth", config.depth, 1, search::kMaxDepth,
-              "Its depth, and that of an opponent with no limit.");
+              "The depth of a checkpoint in its matches, and of an opponent that names no limit.");
   keys.number("arena.pairs", config.pairs, 1, 100'000,
               "Pairs of games per checkpoint and opponent.");
-  keys.number("arena.rating_pairs", config.rating_pairs, 1, 100'000,
-              "Pairs against each of the earlier checkpoints that a rating needs.");
+  keys.number(
+      "arena.rating_pairs", config.rating_pairs, 1, 100'000,
+      "Pairs of games in each match between checkpoints. More narrow the ratings' intervals.");
   keys.number("arena.rating_every", config.rating_every, 1, 1'000'000,
               "Rate the first generation and each multiple of this; only those can be best.");
-  keys.flag("arena.gate", config.gate,
-            "Self-play uses the last checkpoint that passed an SPRT against its forerunner.");
+  keys.flag(
+      "arena.gate", config.gate,
+      "Gating: self-play takes up a checkpoint only if it passes an SPRT against the one in use.");
   keys.interval(
       "arena.gate_sprt", [&](double elo0, double elo1) { config.gate_sprt = {elo0, elo1}; },
       [&] { return fmt::format("[{}, {}]", config.gate_sprt.elo0, config.gate_sprt.elo1); },
-      "The bounds of that test.");
-  keys.number("arena.gate_pairs", config.gate_pairs, 1, 100'000,
-              "Its most pairs. An undecided test is no pass.");
+      "The Elo bounds of the gate's SPRT.");
+  keys.number(
+      "arena.gate_pairs", config.gate_pairs, 1, 100'000,
+      "The most pairs of games that the gate's SPRT may play. An undecided test is no pass.");
   keys.number("arena.final_depth", config.final_depth, 1, search::kMaxDepth,
-              "The depth of the final match.");
+              "The depth of the match that the best network plays at the end of the run.");
   keys.number("arena.final_pairs", config.final_pairs, 1, 100'000,
-              "Its pairs, on openings of their own.");
+              "Pairs of games in the final match, which has openings of its own.");
 }
 
 Schema declare(Job& config) {
   const auto game = make_game(config.variant);
   Schema keys;
   declare_variant(keys, config.variant);
-  keys.number("seed", config.seed, 0, UINT64_MAX, "Every random choice follows from it.");
+  keys.number("seed", config.seed, 0, UINT64_MAX,
+              "Seeds every random choice, so the same seed gives the same run.");
   keys.number("threads", config.threads, 0, 4096,
-              "Threads; 0 for every core. It changes no result.");
+              "How many threads to use; 0 for every core. It changes no result.");
   keys.word("device", config.device, {"cpu", "cuda", "auto"},
             "Where the network is fitted; auto takes a GPU if there is one.");
   keys.number("generations", config.generations, 1, 1'000'000,
-              "The length of the run. Raise it to go on.");
-  keys.duration("time_limit", config.time_limit, "Pause after the generation that passes it.");
+              "How many generations to train. Raise it to extend a finished run.");
+  keys.duration("time_limit", config.time_limit,
+                "Pause the run after the first generation that ends past this time.");
   keys.number("keep_checkpoints", config.keep_checkpoints, 0, 1'000'000,
-              "Keep at most this many old ones, evenly spaced; 0 keeps all.");
+              "The most old checkpoints to keep, evenly spaced; 0 keeps all.");
   keys.word("network.architecture", config.network.architecture, network::architecture_names(*game),
             "The kind of network.");
   keys.numbers("network.hidden", config.network.hidden, 1, network::kMaxWidth,
                network::kMaxHiddenLayers,
                "The width of each hidden layer; each architecture has its usual ones.");
   keys.text("network.from", config.from, "a model file or run folder",
-            "Start from its weights and shape, not from zero.");
+            "A network to fine-tune: the run starts from its weights and shape.");
   keys.text("selfplay.openings", config.openings, "a file",
-            "Start each game from one of its openings, before the random moves.");
+            "A file of openings. Each game starts from one, before its random moves.");
   declare_phase(keys, "", config.base);
   keys.number("replay.games", config.replay.games, 1, 10'000'000,
-              "Train on this many of the newest games.");
+              "The replay window: training draws on this many of the newest games.");
   keys.number("replay.share", config.replay.share, 0.01, 1,
-              "And on at most this newest share of the generations so far.");
+              "The replay window spans at most this newest share of the generations so far.");
   keys.number("replay.held_out", config.replay.held_out, 0, 0.5,
-              "The share of games that only measures the loss.");
+              "The share of games that is never trained on, and gives the held-out loss.");
   keys.flag("replay.keep_files", config.replay.keep_files,
-            "Keep the files of games that have left the window.");
+            "Keep the files of games that have left the replay window.");
   declare_arena(keys, config.arena, game);
   for (size_t i = 0; i < config.phases.size(); ++i) {
     keys.number(phase_prefix(i) + "generations", config.phases[i].generations, 1, 1'000'000,
@@ -203,6 +216,8 @@ std::shared_ptr<const Game> find_game(const std::vector<Setting>& settings,
     if (std::ranges::count(keys.keys(), setting.key, &Schema::Key::name) > 0) keys.apply(setting);
   }
   if (variant.game.empty()) {
+    if (const std::string place = place_of(settings, {"base"}, ""); !place.empty())
+      throw Error(R"({}: "base" is a key of a sweep, which `flipstone sweep` runs)", place);
     // The key may be there, but misspelt.
     Job any = default_job(*make_game({game_names().front(), 0, ""}));
     const Schema any_keys = declare(any);
@@ -248,6 +263,11 @@ void check_phase(const Phase& phase, const std::string& at, const Game& game, bo
 }
 
 }  // namespace
+
+std::string ArenaConfig::search_keys(int plies) const {
+  return fmt::format("search={}{}", players::mode_names()[static_cast<size_t>(mode)],
+                     mode == search::Mode::kMcts ? "" : fmt::format(",depth={}", plies));
+}
 
 std::pair<const Phase&, int> Job::phase_of(int generation) const {
   int elapsed = generation - 1;
@@ -313,6 +333,21 @@ std::vector<Setting> with_overrides(std::vector<Setting> settings,
 
 Job load_job(const std::filesystem::path& path, const std::vector<std::string>& overrides) {
   return make_job(with_overrides(load_settings(path), overrides), path.string());
+}
+
+train::Settings sample_settings(const Game& game, std::vector<Setting> settings) {
+  train::Settings result = default_job(game).base.train;
+  Schema keys;
+  declare_train(keys, "", result);
+  const std::string first = phase_prefix(0);
+  std::ranges::stable_sort(settings, {}, [&](const Setting& setting) {
+    return setting.place == "--set" ? 2 : static_cast<int>(setting.key.starts_with(first));
+  });
+  for (Setting& setting : settings) {
+    if (setting.key.starts_with(first)) setting.key.erase(0, first.size());
+    if (setting.key.starts_with("train.") || setting.place == "--set") keys.apply(setting);
+  }
+  return result;
 }
 
 std::map<std::string, std::string> values_of(Job config) {

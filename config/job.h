@@ -53,6 +53,9 @@ struct ArenaConfig {
   int gate_pairs = 1000;
   int rating_pairs = 50;
   int rating_every = 1;
+
+  /// The player keys of a checkpoint in a match. Under MCTS, the depth is the opponents' alone.
+  std::string search_keys(int plies) const;
 };
 
 /// A training job. job.cpp declares what each field means.
@@ -63,6 +66,8 @@ struct Job {
   std::string device = "cpu";
   int generations = 40;
   double time_limit = 0;
+  /// Whether the time of earlier sittings counts towards that. No key sets it.
+  bool limits_total_time = false;
   int keep_checkpoints = 32;
   network::Shape network;
   /// A model file or run folder to start from; empty for random weights.
@@ -92,6 +97,10 @@ Job load_job(const std::filesystem::path& path, const std::vector<std::string>& 
 /// The settings of --set, after those of `settings`.
 std::vector<Setting> with_overrides(std::vector<Setting> settings,
                                     const std::vector<std::string>& overrides);
+
+/// How samples are made for `game`, by the `train` keys among a job's settings. A job with phases
+/// gives those of its first.
+train::Settings sample_settings(const Game& game, std::vector<Setting> settings);
 
 /// By key, as YAML.
 std::map<std::string, std::string> values_of(Job config);

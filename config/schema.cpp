@@ -143,6 +143,13 @@ void Schema::apply(const Setting& setting) const {
               suggestion(setting.key));
 }
 
+std::string Schema::reference() const {
+  std::string table = "| Key | Meaning | Values |\n|---|---|---|\n";
+  for (const Key& key : keys_)
+    table += fmt::format("| `{}` | {} | {} |\n", key.name, key.help, key.range);
+  return table;
+}
+
 std::string Schema::suggestion(const std::string& name) const {
   // A key that is spelt right but stands in the wrong section is nearer than any misspelling.
   std::vector<std::string> all;

@@ -73,6 +73,9 @@ class Schema {
   /// The keys that are `wanted`, with their values and help.
   std::string yaml(const std::function<bool(const Key&)>& wanted) const;
 
+  /// A Markdown table of the keys.
+  std::string reference() const;
+
  private:
   static std::string either(const std::vector<std::string>& choices);
   std::string suggestion(const std::string& name) const;

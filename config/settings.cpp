@@ -62,8 +62,8 @@ class ProgressCheck final : public YAML::EventHandler {
 
 class Flattener {
  public:
-  explicit Flattener(std::function<std::string(const YAML::Mark&)> locate)
-      : locate_(std::move(locate)) {}
+  explicit Flattener(std::function<std::string(const YAML::Mark&)> locate, std::string named = "")
+      : locate_(std::move(locate)), named_(std::move(named)) {}
 
   std::vector<Setting> flatten(const std::string& yaml, const std::string& key) {
     try {
@@ -92,7 +92,9 @@ class Flattener {
   void add(const YAML::Node& node, const std::string& key, const std::string& place, int depth) {
     count(place);
     if (depth > kMaxDepth) throw Error("{}: nested deeper than the limit of {}", place, kMaxDepth);
-    if (node.IsMap()) {
+    if (node.IsMap() && !key.empty() && key == named_) {
+      add_named_sections(node, depth);
+    } else if (node.IsMap()) {
       std::set<std::string> taken;
       add_section(node, key, depth, taken);
     } else if (node.IsSequence() && node.size() > 0 && node[0].IsMap()) {
@@ -101,6 +103,19 @@ class Flattener {
       }
     } else {
       add_value(node, key, place);
+    }
+  }
+
+  void add_named_sections(const YAML::Node& node, int depth) {
+    size_t index = 0;
+    for (const auto& item : node) {
+      const std::string place = locate_(item.first.Mark());
+      const std::string key = fmt::format("{}.{}", named_, index++);
+      add_value(item.first, key + ".name", place);
+      if (item.second.IsNull()) continue;
+      if (!item.second.IsMap())
+        throw Error("{}: expected {{key: value, ...}} after this name", place);
+      add(item.second, key, place, depth + 1);
     }
   }
 
@@ -158,23 +173,28 @@ class Flattener {
   }
 
   std::function<std::string(const YAML::Mark&)> locate_;
+  std::string named_;
   std::vector<Setting> settings_;
   std::map<std::string, std::string> places_;
   size_t nodes_ = 0;
   int merges_ = 0;
 };
 
+auto places_in(const std::string& name) {
+  return [name](const YAML::Mark& mark) {
+    return mark.is_null() ? name : fmt::format("{}:{}:{}", name, mark.line + 1, mark.column + 1);
+  };
+}
+
 }  // namespace
 
 std::vector<Setting> parse_settings(const std::string& yaml, const std::string& name) {
-  Flattener flattener([&](const YAML::Mark& mark) {
-    return mark.is_null() ? name : fmt::format("{}:{}:{}", name, mark.line + 1, mark.column + 1);
-  });
-  return flattener.flatten(yaml, "");
+  return Flattener(places_in(name)).flatten(yaml, "");
 }
 
-std::vector<Setting> load_settings(const std::filesystem::path& path) {
-  return parse_settings(io::read_text_file(path, kMaxFileBytes), path.string());
+std::vector<Setting> load_settings(const std::filesystem::path& path, const std::string& named) {
+  return Flattener(places_in(path.string()), named)
+      .flatten(io::read_text_file(path, kMaxFileBytes), "");
 }
 
 std::vector<Setting> parse_override(const std::string& text) {

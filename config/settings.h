@@ -19,7 +19,10 @@ struct Setting {
 
 /// Throws on bad YAML, a repeated key, or a size or nesting past the limits.
 std::vector<Setting> parse_settings(const std::string& yaml, const std::string& name);
-std::vector<Setting> load_settings(const std::filesystem::path& path);
+/// The sections in the section `named` become a list, each with the key "name" for its own as it
+/// was typed.
+std::vector<Setting> load_settings(const std::filesystem::path& path,
+                                   const std::string& named = "");
 
 /// Reads the `key=value` of --set, whose value is YAML.
 std::vector<Setting> parse_override(const std::string& text);

@@ -6,7 +6,6 @@
 #include "config/schema.h"
 #include "engine/games.h"
 #include "io/warnings.h"
-#include "protocols/roster.h"
 
 namespace flipstone::config {
 namespace {
@@ -34,20 +33,26 @@ Schema declare(MatchConfig& config) {
   keys.text("name", config.name, "text", "The match's name in reports.");
   keys.word("game", config.variant.game, game_names(), "The game, unless a model names it.");
   keys.number("size", config.variant.size, 0, 26, "The side of the board.");
-  keys.text("rule", config.variant.rule, "one of the game's rules", "The rule.");
+  keys.text("rule", config.variant.rule, "one of the game's rules",
+            "The rule, for a game that has several.");
   keys.text("candidate", config.candidate, "a player", "The player whose score is reported.");
-  keys.text("opponent", config.opponent, "a player", "Its opponent; `baseline` if left out.");
+  keys.text("opponent", config.opponent, "a player",
+            "The candidate's opponent; `baseline` if left out.");
   keys.number("pairs", config.pairs, 1, 10'000'000,
-              "The openings to play: 200, or under an SPRT at most 20,000.");
-  keys.text("openings", config.openings, "a file", "One opening a line; generated if left out.");
+              "How many openings to play with both colours; 200 if left out, or under an SPRT at "
+              "most 20,000.");
+  keys.text("openings", config.openings, "a file",
+            "A file with one opening a line; generated if left out.");
   keys.number("seed", config.seed, 0, UINT64_MAX, "Chooses the openings and any random moves.");
   keys.interval(
       "sprt", [&](double elo0, double elo1) { config.test = {arena::Sprt{elo0, elo1}}; }, {},
-      "Pass if the candidate leads by the second Elo, and fail if only by the first.");
+      "An SPRT, which passes if the candidate leads by the second Elo, and fails if only by the "
+      "first.");
   keys.number("alpha", config.alpha, 1e-6, 0.49,
               "The SPRT's chance of a false pass; 0.05 if left out.");
-  keys.number("beta", config.beta, 1e-6, 0.49, "Its chance of a false failure; 0.05 if left out.");
-  keys.scalar("min_score", "In place of an SPRT: fail below this score.",
+  keys.number("beta", config.beta, 1e-6, 0.49,
+              "The SPRT's chance of a false failure; 0.05 if left out.");
+  keys.scalar("min_score", "A test in place of an SPRT: the match fails below this score.",
               io::describe_range(0.0, 1.0),
               [&](const std::string& text) {
                 config.test = {.min_score = io::parse_number(text, 0.0, 1.0)};
@@ -73,7 +78,8 @@ void warn_of_lost_limits(const std::string& replaced, const players::Entrant& pl
 
 class Planner {
  public:
-  explicit Planner(arena::Suite& suite) : suite_(suite) {}
+  Planner(arena::Suite& suite, protocols::Roster roster)
+      : suite_(suite), roster_(std::move(roster)) {}
 
   /// Each of `layers` replaces what the earlier ones set.
   void add(std::initializer_list<const std::vector<Setting>*> layers, const std::string& place) {
@@ -166,11 +172,11 @@ class Planner {
 }  // namespace
 
 arena::Suite make_suite(const std::vector<Setting>& settings, const std::vector<Setting>& overrides,
-                        const std::string& name) {
+                        const std::string& name, protocols::Roster roster) {
   const Sections sections = split_sections(settings, "matches", kMaxMatches);
   arena::Suite suite;
   suite.is_list = !sections.items.empty();
-  Planner planner(suite);
+  Planner planner(suite, std::move(roster));
   for (const std::vector<Setting>& own : sections.items)
     planner.add({&sections.rest, &own, &overrides}, own.front().place);
   if (!suite.is_list) planner.add({&sections.rest, &overrides}, name);
@@ -180,11 +186,7 @@ arena::Suite make_suite(const std::vector<Setting>& settings, const std::vector<
 
 std::string suite_reference() {
   MatchConfig config;
-  const Schema keys = declare(config);
-  std::string table = "| Key | Meaning | Values |\n|---|---|---|\n";
-  for (const Schema::Key& key : keys.keys())
-    table += fmt::format("| `{}` | {} | {} |\n", key.name, key.help, key.range);
-  return table;
+  return declare(config).reference();
 }
 
 }  // namespace flipstone::config

@@ -5,6 +5,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
+fs::path& installation() {
+  static fs::path folder;
+  return folder;
+}
+
 fs::path or_bundled(const fs::path& name, const fs::path& folder, const char* ending) {
   std::error_code ignored;
   // With a folder of the user's own, a missing file is a mistake that must not pass unseen.
@@ -17,8 +22,13 @@ fs::path or_bundled(const fs::path& name, const fs::path& folder, const char* en
 }  // namespace
 
 fs::path bundled(const fs::path& name) {
-  return fs::read_symlink("/proc/self/exe").parent_path().parent_path() / "share/flipstone" / name;
+  const fs::path folder = installation().empty()
+                              ? fs::read_symlink("/proc/self/exe").parent_path().parent_path()
+                              : installation();
+  return folder / "share/flipstone" / name;
 }
+
+void set_installation(fs::path folder) { installation() = std::move(folder); }
 
 fs::path find_config(const fs::path& name) {
   std::error_code ignored;

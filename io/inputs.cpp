@@ -24,6 +24,11 @@ void note_input(const std::filesystem::path& path) {
   inputs().paths.insert(path);
 }
 
+void forget_inputs() {
+  const std::scoped_lock lock(inputs().mutex);
+  inputs().paths.clear();
+}
+
 bool is_input(const std::filesystem::path& path) {
   const std::scoped_lock lock(inputs().mutex);
   std::error_code absent;

@@ -11,4 +11,7 @@ void note_input(const std::filesystem::path& path);
 /// Whether `path` is such a file, by whatever name or link.
 bool is_input(const std::filesystem::path& path);
 
+/// For a process that runs one command after another.
+void forget_inputs();
+
 }  // namespace flipstone::io

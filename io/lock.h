@@ -1,7 +1,9 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 
+#include "io/cleanup.h"
 #include "io/descriptor.h"
 
 namespace flipstone::io {
@@ -14,17 +16,15 @@ class Lock {
 
   /// Throws if another process holds the lock.
   explicit Lock(const std::filesystem::path& path);
-  ~Lock();
-  Lock(const Lock&) = delete;
-  Lock& operator=(const Lock&) = delete;
 
-  /// For a signal handler that is about to end the process.
-  static void remove_files();
+  /// Whether anyone, this process too, holds the lock of a folder.
+  static bool is_held(const std::filesystem::path& folder);
 
  private:
-  std::filesystem::path name_;
   Descriptor folder_;
   Descriptor file_;
+  /// Last, so that the file goes while it is still locked.
+  std::optional<Cleanup> removal_;
 };
 
 }  // namespace flipstone::io

@@ -10,7 +10,7 @@ set(architectures
 # Of an architecture's folder, module*.cpp joins the trainer's plug-in and onnx.cpp the exporter, so
 # that players link neither LibTorch nor protobuf. tuples/ is no architecture, but holds what those
 # over Reversi's patterns share.
-set(sources architecture.cpp dense.cpp inputs.cpp model.cpp safetensors.cpp)
+set(sources architecture.cpp dense.cpp inputs.cpp model.cpp predictions.cpp safetensors.cpp)
 foreach(name IN LISTS architectures)
   string(APPEND registry "FLIPSTONE_ARCHITECTURE(${name})\n")
   set_source_files_properties(${name}/search.cpp PROPERTIES COMPILE_OPTIONS ${FLIPSTONE_SEARCH_OPTIONS})

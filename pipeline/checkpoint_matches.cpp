@@ -51,21 +51,15 @@ arena::MatchResult CheckpointMatches::gate(const network::Model& model,
                            records::generated_openings(*game_, random));
 }
 
-/// Under MCTS, the depth of a match is the opponents' alone.
-std::string CheckpointMatches::search_keys(int depth) const {
-  const search::Mode mode = config_.arena.mode;
-  return fmt::format("search={}{}", players::mode_names()[static_cast<size_t>(mode)],
-                     mode == search::Mode::kMcts ? "" : fmt::format(",depth={}", depth));
-}
-
 players::Entrant CheckpointMatches::entrant(const network::Model& model, int depth) const {
   const search::Mode mode = config_.arena.mode;
   const std::string source = "generation " + model.origin.at("generation");
-  return players::network_entrant(*game_, model,
-                                  {.source = source,
-                                   .name = fmt::format("{},{}", source, search_keys(depth)),
-                                   .mode = mode,
-                                   .limits = {.depth = mode == search::Mode::kMcts ? 0 : depth}});
+  return players::network_entrant(
+      *game_, model,
+      {.source = source,
+       .name = fmt::format("{},{}", source, config_.arena.search_keys(depth)),
+       .mode = mode,
+       .limits = {.depth = mode == search::Mode::kMcts ? 0 : depth}});
 }
 
 Evaluation CheckpointMatches::meet_opponents(const players::Entrant& candidate, int depth,
@@ -87,7 +81,8 @@ Evaluation CheckpointMatches::meet_opponents(const players::Entrant& candidate, 
     if (!players::is_built_in(spec)) continue;
     evaluation.summary +=
         evaluation.summary.empty()
-            ? fmt::format("at {}, over {} pairs: ", search_keys(depth), openings.size())
+            ? fmt::format("at {}, over {} pairs: ", config_.arena.search_keys(depth),
+                          openings.size())
             : "; ";
     evaluation.summary += fmt::format("{} against {}", arena::score_text(result.pentanomial),
                                       io::printable(opponent.spec.text));

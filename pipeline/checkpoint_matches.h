@@ -42,7 +42,6 @@ class CheckpointMatches {
                           int generation) const;
 
  private:
-  std::string search_keys(int depth) const;
   Evaluation meet_opponents(const players::Entrant& candidate, int depth,
                             const std::vector<records::Opening>& openings) const;
 

@@ -17,9 +17,9 @@ constexpr double kCopiesOfAWeight = 14;
 /// A number, its gradient, and one of each in passing.
 constexpr double kBytesPerActivation = 4 * sizeof(float);
 
-}  // namespace
-
-void check_footprint(const config::Job& config, const network::Model& model, uint64_t limit) {
+/// In bytes, by the keys that decide them, and of the phase that needs most.
+std::map<std::string, double> footprint_parts(const config::Job& config,
+                                              const network::Model& model) {
   const double cells = config.variant.size * config.variant.size;
   double weights = 0;
   for (const auto& tensor : model.tensors)
@@ -29,7 +29,6 @@ void check_footprint(const config::Job& config, const network::Model& model, uin
   const double board_bytes =
       static_cast<double>(kind.activations(*game, kind.widths_of(model))) * kBytesPerActivation;
 
-  // By the keys that decide them, and of the phase that needs most.
   std::map<std::string, double> parts = {
       {"network.hidden", weights * sizeof(float) * kCopiesOfAWeight}};
   const auto need = [&](const char* keys, double bytes) {
@@ -54,10 +53,21 @@ void check_footprint(const config::Job& config, const network::Model& model, uin
       need("policy_gradient.batch", gradient.batch * options * board_bytes);
     }
   }
+  return parts;
+}
 
+}  // namespace
+
+double footprint(const config::Job& config, const network::Model& model) {
   double total = kProgramBytes;
-  for (const auto& part : parts) total += part.second;
+  for (const auto& part : footprint_parts(config, model)) total += part.second;
+  return total;
+}
+
+void check_footprint(const config::Job& config, const network::Model& model, uint64_t limit) {
+  const double total = footprint(config, model);
   if (total <= static_cast<double>(limit)) return;
+  const auto parts = footprint_parts(config, model);
   const auto& [key, bytes] =
       *std::ranges::max_element(parts, {}, [](const auto& part) { return part.second; });
   throw Error(

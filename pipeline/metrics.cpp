@@ -1,8 +1,7 @@
 #include "pipeline/metrics.h"
 
-#include <nlohmann/json.hpp>
-
 #include "arena/summary.h"
+#include "io/json.h"
 #include "io/text.h"
 
 namespace flipstone::pipeline {
@@ -25,6 +24,7 @@ Json metrics_json(const GenerationReport& report) {
       {"generation", report.state.generation},
       {"games", report.state.games},
       {"seconds", report.state.seconds},
+      {"cpu_seconds", report.state.cpu_seconds},
       {"games_per_second", static_cast<double>(report.games) / report.seconds},
       {"serial_seconds", report.serial_seconds},
       {"learning_rate", report.losses.learning_rate},
@@ -50,9 +50,7 @@ Json metrics_json(const GenerationReport& report) {
   return line;
 }
 
-std::string metrics_line(const Json& metrics) {
-  return metrics.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
-}
+std::string metrics_line(const Json& metrics) { return io::json_text(metrics) + "\n"; }
 
 report::Scalars scalars_of(const Json& json) {
   if (!json.contains("arena")) return {};

@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 #include "pipeline/events.h"
 #include "pipeline/run_paths.h"
-#include "report/run_report.h"
+#include "report/run.h"
 
 namespace flipstone::pipeline {
 

@@ -10,9 +10,11 @@
 #include "engine/games.h"
 #include "io/memory.h"
 #include "pipeline/checkpoint_matches.h"
+#include "pipeline/cpu_meter.h"
 #include "pipeline/footprint.h"
 #include "pipeline/learner.h"
 #include "pipeline/metrics.h"
+#include "pipeline/provenance.h"
 #include "pipeline/rater.h"
 #include "pipeline/run_folder.h"
 #include "pipeline/run_reporter.h"
@@ -33,11 +35,14 @@ class Pipeline {
 
   RunResult run() {
     listener_.on_start(folder_.state());
-    bool paused = false;
-    while (folder_.state().generation < config_.generations && !paused) {
+    const int first = config_.limits_total_time ? 0 : folder_.state().generation;
+    const auto is_out_of_time = [&] {
+      const double seconds = config_.limits_total_time ? total_seconds() : clock_.seconds();
+      return config_.time_limit > 0 && seconds >= config_.time_limit &&
+             folder_.state().generation > first;
+    };
+    while (folder_.state().generation < config_.generations && !is_out_of_time())
       run_generation(folder_.state().generation + 1);
-      paused = config_.time_limit > 0 && clock_.seconds() >= config_.time_limit;
-    }
     listener_.on_final_match();
     return conclude();
   }
@@ -61,9 +66,10 @@ class Pipeline {
     const Evaluation evaluation = matches_.final_evaluation(best);
     if (!evaluation.summary.empty()) best.origin["strength"] = evaluation.summary;
     io::write_file(paths_.best(), network::encode_model(best));
-    reporter_.write_page(evaluation.samples);
     result.matches = evaluation.matches;
     result.state.seconds = total_seconds();
+    provenance_.conclude(result);
+    reporter_.conclude(evaluation.samples);
     return result;
   }
 
@@ -205,6 +211,7 @@ class Pipeline {
     report.seconds = total_seconds() - state.seconds;
     state.games += report.games;
     state.seconds += report.seconds;
+    state.cpu_seconds = earlier_cpu_seconds_ + cpu_.seconds();
     state.window_generations = learner_->window.generations();
     state.playing_generation = state.accepted_generation;
     if (!report.gate || report.gate->verdict() == arena::Verdict::kPass)
@@ -222,6 +229,7 @@ class Pipeline {
   double total_seconds() const { return earlier_seconds_ + clock_.seconds(); }
 
   io::Stopwatch clock_;
+  CpuMeter cpu_;
   config::Job config_;
   Listener& listener_;
   cluster::Coordinator* ranks_;
@@ -233,6 +241,8 @@ class Pipeline {
   const RunPaths& paths_ = folder_.paths();
   std::unique_ptr<Learner> learner_ = restore();
   double earlier_seconds_ = folder_.state().seconds;
+  double earlier_cpu_seconds_ = folder_.state().cpu_seconds;
+  Provenance provenance_{paths_, config_, folder_.state().generation};
   RunReporter reporter_{*game_, paths_};
   std::optional<std::vector<GameRecord>> next_games_;
 };

@@ -136,23 +136,6 @@ void RunFolder::remove_what_no_state_needs() const {
   });
 }
 
-bool belongs_to_a_run(const fs::path& path) {
-  const fs::path file = fs::weakly_canonical(fs::absolute(path));
-  for (const RunPaths& paths :
-       {RunPaths{file.parent_path()}, RunPaths{file.parent_path().parent_path()}}) {
-    if (!fs::exists(paths.state()) || !fs::exists(paths.config())) continue;
-    for (const fs::path& own : {paths.state(), paths.config(), paths.metrics(), paths.latest(),
-                                paths.best(), paths.report(), paths.samples(), paths.events()}) {
-      if (file == own) return true;
-    }
-    for (const fs::path& own :
-         {paths.state(0), paths.games(0), paths.checkpoint(0), paths.optimizer(0)}) {
-      if (file.parent_path() == own.parent_path()) return true;
-    }
-  }
-  return false;
-}
-
 std::vector<std::pair<int, fs::path>> stored_checkpoints(const fs::path& folder) {
   const RunPaths paths{folder};
   const int newest = read_state(paths.state()).generation;

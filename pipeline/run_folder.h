@@ -47,9 +47,6 @@ class RunFolder {
   std::vector<std::string> damage_;
 };
 
-/// Whether `path` is, or would be, one of the files that a run keeps in its folder.
-bool belongs_to_a_run(const std::filesystem::path& path);
-
 /// The generation and the file of each checkpoint of a run, which may be going on. Throws if it is
 /// no run.
 std::vector<std::pair<int, std::filesystem::path>> stored_checkpoints(

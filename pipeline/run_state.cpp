@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "io/bytes.h"
+#include "io/json.h"
 
 namespace flipstone::pipeline {
 namespace {
@@ -14,7 +15,6 @@ constexpr const char* kFormat = "flipstone-run";
 /// Version 1 has no ratings.
 constexpr int kVersion = 2;
 constexpr int kMaxGeneration = 1'000'000;
-constexpr int kMaxDepth = 8;
 
 std::string checksum_of(const Json& json) {
   return fmt::format("{:08x}", io::checksum(json.dump()));
@@ -45,6 +45,7 @@ RunState state_of(const Json& json) {
   if (json.at("version") == 1) return state;
 
   state.best = {state.best.generation, json.at("best_elo"), json.at("best_error")};
+  state.cpu_seconds = json.value("cpu_seconds", 0.0);
   state.ladder = {earlier(json, "rated"), {}};
   for (const Json& rung : json.at("ladder"))
     state.ladder.rungs.push_back({earlier(rung, "generation"), rung.at("elo"), rung.at("error")});
@@ -61,6 +62,7 @@ std::string encode_state(const RunState& state) {
       {"generation", state.generation},
       {"games", state.games},
       {"seconds", state.seconds},
+      {"cpu_seconds", state.cpu_seconds},
       {"best_generation", state.best.generation},
       {"best_elo", state.best.elo},
       {"best_error", state.best.error},
@@ -77,10 +79,7 @@ std::string encode_state(const RunState& state) {
 RunState decode_state(std::string_view text, const std::string& name) {
   return at_place(name + ": is damaged", [&] {
     try {
-      Json json = Json::parse(text, [](int depth, Json::parse_event_t, Json&) {
-        if (depth > kMaxDepth) throw Error("it is nested too deeply");
-        return true;
-      });
+      Json json = io::parse_json(text);
       if (json.at("format") != kFormat) throw Error("it is not the state of a run");
       const Json version = json.at("version");
       if (!version.is_number_unsigned() || version == 0) throw Error("it has no known version");

@@ -22,6 +22,8 @@ struct RunState {
   int playing_generation = 0;
   int accepted_generation = 0;
   Ladder ladder{};
+  /// On rank 0.
+  double cpu_seconds = 0;
 
   int first_of_window() const { return generation - window_generations + 1; }
   /// Those whose checkpoints it needs.

@@ -99,6 +99,7 @@ Entrant search_entrant(const Game& game, const std::shared_ptr<const search::Eva
   if (is_network) whole.mode = options.mode;
   if (!follows_clock || !spec.clock) whole.limits = options.limits;
   entrant.description = spec.source + keys_text(whole);
+  entrant.is_network = is_network;
   // Bad options fail here rather than in the middle of a job.
   entrant.is_tuned = entrant.make_player()->engine()->is_tuned();
   if (!entrant.is_tuned && !spec.parameters.empty()) require_parameters(entrant);

@@ -28,6 +28,10 @@ struct Entrant {
   std::shared_ptr<const network::Model> model{};
   /// As search::Worker::is_tuned().
   bool is_tuned = false;
+  bool is_network = false;
+  /// False if it may have changed in a way that its identity cannot show, so that no stored game
+  /// may stand for one of its own.
+  bool is_known = true;
 
   int threads() const { return spec.threads.value_or(1); }
 };

@@ -4,6 +4,7 @@
 #include "networks/architecture.h"
 #include "players/book_player.h"
 #include "players/clocked_player.h"
+#include "players/stoppable_player.h"
 #include "protocols/external.h"
 
 namespace flipstone::protocols {
@@ -33,17 +34,29 @@ players::Entrant Roster::load(const std::shared_ptr<const Game>& game, const pla
   });
   if (spec.clock)
     entrant.make_player = [make = entrant.make_player, clock] { return with_clock(make(), clock); };
+  if (stopped_) {
+    entrant.make_player = [make = entrant.make_player, stopped = stopped_] {
+      return stoppable(make(), stopped);
+    };
+  }
   return entrant;
 }
 
 void Roster::complete(Variant& variant, const players::Spec& spec) {
   if (is_built_in(spec) || is_external(spec)) return;
-  variant.complete(for_player(spec, [&] { return network_of(spec).model->variant; }));
+  variant.complete(for_player(spec, [&] { return network_of(spec).variant; }));
 }
 
 void Roster::provide(const std::string& source, network::Model model) {
   std::string checksum = fmt::format("{:08x}", io::checksum(network::encode_model(model)));
-  networks_[source] = {std::make_shared<network::Model>(std::move(model)), std::move(checksum)};
+  networks_[source] = {model.variant, std::make_shared<network::Model>(std::move(model)),
+                       std::move(checksum)};
+}
+
+void Roster::provide(const std::string& source, const Variant& variant,
+                     std::shared_ptr<const search::Evaluator> evaluator) {
+  networks_[source] = {variant, nullptr, ""};
+  networks_[source].evaluators[{variant.describe(), 0}] = std::move(evaluator);
 }
 
 Roster::Network& Roster::network_of(const players::Spec& spec) {
@@ -56,10 +69,13 @@ players::Entrant Roster::own_entrant(const Game& game, const players::Spec& spec
   if (is_built_in(spec)) return built_in_entrant(game, spec);
   Network& loaded = network_of(spec);
   auto& evaluator = loaded.evaluators[{game.variant().describe(), spec.blend}];
+  if (!evaluator && !loaded.model)
+    throw Error("plays only {}, and with no blend", loaded.variant.describe());
   if (!evaluator) evaluator = network::make_evaluator(game, *loaded.model, spec.blend);
   players::Entrant entrant = network_entrant(game, evaluator, spec);
   entrant.identity = loaded.checksum;
   entrant.model = loaded.model;
+  entrant.is_known = loaded.model != nullptr;
   return entrant;
 }
 

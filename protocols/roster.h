@@ -17,8 +17,17 @@ class Roster {
   /// Takes the place of the file that `source` names.
   void provide(const std::string& source, network::Model model);
 
+  /// The same for an evaluator that is no model, and plays only `variant`.
+  void provide(const std::string& source, const Variant& variant,
+               std::shared_ptr<const search::Evaluator> evaluator);
+
+  /// Makes the players that are loaded after this players::stoppable().
+  void stop_when(std::function<bool()> stopped) { stopped_ = std::move(stopped); }
+
  private:
   struct Network {
+    Variant variant;
+    /// Null for an evaluator that was provided.
     std::shared_ptr<const network::Model> model;
     std::string checksum;
     /// By the variant and the blend.
@@ -29,6 +38,7 @@ class Roster {
   players::Entrant own_entrant(const Game& game, const players::Spec& spec);
 
   std::map<std::string, Network> networks_;
+  std::function<bool()> stopped_;
 };
 
 }  // namespace flipstone::protocols

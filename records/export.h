@@ -23,7 +23,13 @@ struct PlayedGame {
 /// A game as read_move_lists reads it: its moves, after "BOARD; " if it was set up.
 std::string move_list(const Game& game, const GameRecord& record);
 
-/// That with its result after it, and the game in other programs' formats. Each ends its last line.
+/// The comment by which a file of such lists names its game, size and rule.
+inline std::string list_heading(const Game& game) {
+  return "# " + game.variant().describe() + "\n";
+}
+
+/// A list with its result after it, and the game in other programs' formats. Each ends its last
+/// line.
 std::string list_game(const Game& game, const PlayedGame& played);
 std::string ggf_game(const Game& game, const PlayedGame& played, std::string_view black,
                      std::string_view white);
@@ -31,5 +37,8 @@ std::string pgn_game(const Game& game, const PlayedGame& played, std::string_vie
                      std::string_view white);
 std::string psq_game(const Game& game, const PlayedGame& played, std::string_view black,
                      std::string_view white);
+
+/// A whole WTHOR file of Reversi games from the usual start, with no dates and no players.
+std::string wthor_file(std::span<const GameRecord> games);
 
 }  // namespace flipstone::records

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "engine/core/notation.h"
+#include "io/error.h"
 
 namespace flipstone::records {
 
@@ -41,6 +42,15 @@ GameRecord GameRecord::without_scores() const {
 
 std::unique_ptr<Board> first_board(const Game& game, const std::string& board) {
   return board.empty() ? game.start() : parse_board(game, board);
+}
+
+Opening parse_position(const Game& game, std::string_view board, std::string_view moves,
+                       std::string_view board_name, std::string_view moves_name) {
+  const auto first =
+      board.empty() ? game.start() : at_place(board_name, [&] { return parse_board(game, board); });
+  Opening position{board.empty() ? "" : board_text(game, *first)};
+  position.moves = at_place(moves_name, [&] { return play_move_list(game, *first, moves); });
+  return position;
 }
 
 LiveGame::LiveGame(const Game& game, const Opening& opening)

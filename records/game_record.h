@@ -79,10 +79,20 @@ struct GameRecord {
 /// The board that Opening::board or GameRecord::board describes.
 std::unique_ptr<Board> first_board(const Game& game, const std::string& board);
 
+/// From the texts of parse_board, which may be empty, and of play_move_list. Throws at the first
+/// fault, with the name of its text in front.
+Opening parse_position(const Game& game, std::string_view board, std::string_view moves,
+                       std::string_view board_name = "board",
+                       std::string_view moves_name = "moves");
+
 /// A board and the record of how it came about, kept in step.
 class LiveGame {
  public:
   explicit LiveGame(const Game& game, const Opening& opening = {});
+  LiveGame(const LiveGame& other)
+      : game_(other.game_), board_(other.board_->clone()), record_(other.record_) {}
+  LiveGame(LiveGame&&) = default;
+  LiveGame& operator=(LiveGame&&) = default;
 
   const Game& game() const { return *game_; }
   const Board& board() const { return *board_; }

@@ -1,5 +1,6 @@
 #include "records/game_writer.h"
 
+#include "engine/games.h"
 #include "io/text.h"
 #include "records/game_file.h"
 
@@ -59,26 +60,37 @@ void GameWriter::write(const Game& game, const PlayedGame& played, std::string_v
   } else if (!file_) {
     file_.emplace(path_, 0);
   }
+  file_->write(bytes_of(game, played, black, white));
+}
+
+std::string GameWriter::bytes_of(const Game& game, const PlayedGame& played, std::string_view black,
+                                 std::string_view white) const {
   switch (format_) {
     case Format::kMoves:
-      file_->write(move_list(game, played.record) + "\n");
-      break;
+      return move_list(game, played.record) + "\n";
     case Format::kResults:
-      file_->write(list_game(game, played));
-      break;
+      return list_game(game, played);
     case Format::kOwn:
-      file_->write(encode_games(game, {&played.record, 1}));
-      break;
+      return encode_games(game, {&played.record, 1});
     case Format::kGgf:
-      file_->write(ggf_game(game, played, black, white));
-      break;
+      return ggf_game(game, played, black, white);
     case Format::kPgn:
-      file_->write(pgn_game(game, played, black, white));
-      break;
-    case Format::kPsq:
-      file_->write(psq_game(game, played, black, white));
-      break;
+      return pgn_game(game, played, black, white);
+    default:
+      return psq_game(game, played, black, white);
   }
+}
+
+void GameWriter::write_all(const Game& game, std::span<const GameRecord> games) {
+  if (format_ == Format::kOwn || path_.find("%d") != std::string::npos) {
+    for (const GameRecord& record : games) write(game, {record}, "?", "?");
+    finish();
+    return;
+  }
+  const bool is_usual = game.variant() == make_game({game.variant().game, 0, ""})->variant();
+  std::string text = format_ == Format::kMoves && !is_usual ? list_heading(game) : "";
+  for (const GameRecord& record : games) text += bytes_of(game, {record}, "?", "?");
+  io::write_file(path_, text);
 }
 
 void GameWriter::finish() {

@@ -25,10 +25,16 @@ class GameWriter {
 
   void write(const Game& game, const PlayedGame& played, std::string_view black,
              std::string_view white);
+  /// In place of write() and finish(), for games with no players. A single file appears whole.
+  void write_all(const Game& game, std::span<const GameRecord> games);
+
   /// Our own format is one compressed block, and waits for this.
   void finish();
 
  private:
+  std::string bytes_of(const Game& game, const PlayedGame& played, std::string_view black,
+                       std::string_view white) const;
+
   std::string path_;
   Format format_;
   std::optional<io::Appender> file_;

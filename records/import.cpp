@@ -1,8 +1,12 @@
 #include "records/import.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
+#include <set>
 
 #include "engine/core/notation.h"
+#include "engine/games.h"
 #include "io/files.h"
 #include "io/text.h"
 #include "records/game_file.h"
@@ -49,6 +53,30 @@ int size_after(std::string_view text, std::string_view label) {
   return words.empty() ? 0 : io::to_number<int>(words[0]).value_or(0);
 }
 
+/// From a list_heading().
+std::optional<Variant> variant_in_comment(std::string_view text) {
+  const auto words = io::words(text.substr(0, text.find('\n')), " (x,)");
+  if (words.size() != 5 || words[0] != "#" || std::ranges::count(game_names(), words[1]) == 0)
+    return std::nullopt;
+  return Variant{std::string(words[1]), io::to_number<int>(words[2]).value_or(0),
+                 std::string(words[4])};
+}
+
+/// A run folder stands for the games that it has kept.
+std::vector<std::string> game_files(const std::vector<std::string>& paths) {
+  namespace fs = std::filesystem;
+  std::vector<std::string> files;
+  for (const std::string& path : paths) {
+    std::error_code absent;
+    const std::set<fs::path> kept(fs::directory_iterator(fs::path(path) / "games", absent), {});
+    const size_t before = files.size();
+    std::ranges::copy_if(kept, std::back_inserter(files),
+                         [](const fs::path& file) { return file.extension() == ".games"; });
+    if (files.size() == before) files.push_back(path);
+  }
+  return files;
+}
+
 }  // namespace
 
 GameSource::GameSource(const std::filesystem::path& path)
@@ -69,6 +97,32 @@ Imported import_games(const Game& game, const std::filesystem::path& path) {
   return GameSource(path).games(game);
 }
 
+Collection collect_games(const std::vector<std::string>& paths, Variant named,
+                         const std::function<void(const std::string&)>& on_skipped) {
+  if (paths.empty()) throw Error("FILE is required");
+  Collection all;
+  for (const std::string& path : game_files(paths)) {
+    const GameSource source(path);
+    if (!all.game) {
+      if (const std::optional<Variant> said = source.variant_at(1)) named.complete(*said);
+      if (named.game.empty())
+        throw Error("{}: a list of moves does not name its game, so --game is needed: {}", path,
+                    fmt::join(game_names(), " or "));
+      all.game = at_place(path, [&] { return make_game(named); });
+    }
+    Imported file = source.games(*all.game);
+    for (const std::string& reason : file.reasons) on_skipped("skipped " + reason);
+    if (file.skipped > file.reasons.size())
+      on_skipped(fmt::format("skipped {} more in {}", file.skipped - file.reasons.size(), path));
+    all.skipped += file.skipped;
+    std::ranges::move(file.games, std::back_inserter(all.games));
+  }
+  if (all.games.empty())
+    throw Error("{}: no finished game of {} was found", fmt::join(paths, ", "),
+                all.game->variant().describe());
+  return all;
+}
+
 GameRecord GameSource::game_at(const Game& game, size_t number) const {
   const Imported imported = games(game);
   if (const size_t count = imported.games.size() + imported.skipped; number > count)
@@ -87,7 +141,7 @@ std::optional<Variant> GameSource::variant_at(size_t number) const {
   if (is_wthor()) return reversi;
   const std::string text = io::lower_case(at_place(name_, [&] { return io::decode_text(bytes_); }));
   const auto reader = reader_of(text);
-  if (reader == read_move_lists) return std::nullopt;
+  if (reader == read_move_lists) return variant_in_comment(text);
   const std::string_view part = reader == read_sgf ? sgf_heading(text, number) : text;
   const auto has = [&](const char* word) { return part.find(word) != std::string::npos; };
   if (reader == read_psq)

@@ -40,11 +40,13 @@ Imported import_games(const Game& game, const std::filesystem::path& path);
 class GameSource {
  public:
   explicit GameSource(const std::filesystem::path& path);
+  GameSource(std::string name, std::string bytes)
+      : name_(std::move(name)), bytes_(std::move(bytes)) {}
 
   Imported games(const Game& game) const;
   /// The game at that place in the file, from 1, finished or not. Throws if it cannot be read.
   GameRecord game_at(const Game& game, size_t number) const;
-  /// What the format or the file says of that game. Nothing for a list of moves, which names none.
+  /// What the format or the file says of that game. A list of moves needs a list_heading().
   std::optional<Variant> variant_at(size_t number) const;
 
  private:
@@ -53,6 +55,16 @@ class GameSource {
   std::string name_;
   std::string bytes_;
 };
+
+/// The games of several files or run folders, and their kind: `named`, with what it leaves out from
+/// the first file that says. Throws if the kind stays unknown, or no game is finished.
+struct Collection {
+  std::shared_ptr<const Game> game;
+  std::vector<GameRecord> games{};
+  size_t skipped = 0;
+};
+Collection collect_games(const std::vector<std::string>& paths, Variant named,
+                         const std::function<void(const std::string&)>& on_skipped);
 
 /// The readers of the single formats. `name` is for messages.
 Imported read_move_lists(const Game& game, std::string_view text, std::string_view name);

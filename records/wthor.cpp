@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "io/error.h"
+#include "records/export.h"
 #include "records/import.h"
 
 namespace flipstone::records {
@@ -31,6 +32,23 @@ LiveGame wthor_game(const Game& game, std::string_view moves) {
 }
 
 }  // namespace
+
+std::string wthor_file(std::span<const GameRecord> games) {
+  std::string bytes(kHeaderBytes + games.size() * kGameBytes, '\0');
+  const auto count = static_cast<uint32_t>(games.size());
+  std::memcpy(&bytes[kCountAt], &count, sizeof(count));
+  bytes[kBoardSizeAt] = 8;
+  for (size_t i = 0; i < games.size(); ++i) {
+    size_t at = kHeaderBytes + i * kGameBytes + kMovesAt;
+    // Black's discs, as played and with perfect play from a depth that the header gives as 0.
+    bytes[at - 2] = bytes[at - 1] = static_cast<char>(32 + games[i].margin / 2);
+    for (const Ply& ply : games[i].plies) {
+      if (ply.move != kPass)
+        bytes[at++] = static_cast<char>(10 * (ply.move / 8) + ply.move % 8 + 11);
+    }
+  }
+  return bytes;
+}
 
 Imported read_wthor(const Game& game, std::string_view bytes, std::string_view name) {
   uint32_t count = 0;

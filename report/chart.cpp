@@ -16,10 +16,38 @@ constexpr int kTop = 36;
 constexpr int kBottom = 236;
 constexpr int kLegendTop = kBottom + 54;
 constexpr int kLegendRow = 17;
-constexpr size_t kMaxPoints = 400;
+constexpr size_t kLegendLetters = 52;
 /// Okabe and Ito's, which stay apart under colour blindness.
 constexpr std::array kColours = {"#0072b2", "#d55e00", "#009e73", "#cc79a7",
                                  "#e69f00", "#56b4e9", "#000000"};
+
+/// Further ones step round the hues by the golden angle, which never repeats.
+std::string colour_of(size_t index) {
+  if (index < kColours.size()) return kColours[index];
+  return fmt::format("hsl({:.1f},70%,{}%)", std::fmod(137.508 * static_cast<double>(index), 360),
+                     30 + 12 * (index % 3));
+}
+
+/// A legend's name in rows that fit, each cut after a space where there is one.
+std::vector<std::string> legend_rows(const std::string& name) {
+  std::vector<std::string> rows;
+  const std::string text = io::printable(name);
+  for (size_t start = 0, end = 0; start < text.size(); start = end) {
+    end = std::min(text.size(), start + kLegendLetters);
+    if (const size_t space = text.rfind(' ', end);
+        end < text.size() && space != std::string::npos && space > start + kLegendLetters / 2)
+      end = space + 1;
+    while (end < text.size() && (text[end] & 0xC0) == 0x80) ++end;
+    rows.push_back(text.substr(start, end - start));
+  }
+  return rows;
+}
+
+/// Such as 250, 40k or 1.5M.
+std::string tick_text(double tick) {
+  if (tick >= 1e6) return fmt::format("{:g}M", tick / 1e6);
+  return tick >= 1e4 ? fmt::format("{:g}k", tick / 1e3) : fmt::format("{:g}", tick);
+}
 
 /// From one round number to another, in about five steps.
 struct Axis {
@@ -54,31 +82,35 @@ struct Plot {
           y.place(y.tick(i), kBottom, kTop) + 4, y.tick(i));
     }
     for (int i = 0; i <= x.steps; ++i) {
-      svg += fmt::format(R"(<text x="{:.1f}" y="{}" text-anchor="middle">{:g}</text>)",
-                         x.place(x.tick(i), kLeft, kRight), kBottom + 17, x.tick(i));
+      svg += fmt::format(R"(<text x="{:.1f}" y="{}" text-anchor="middle">{}</text>)",
+                         x.place(x.tick(i), kLeft, kRight), kBottom + 17, tick_text(x.tick(i)));
     }
     return svg;
   }
 
-  std::string line(const Line& line, const std::string& stroke, const char* colour) const {
+  std::string line(const Line& line, const std::string& stroke, const std::string& colour) const {
     const auto at = [&](double across, double up) {
       return fmt::format("{:.1f},{:.1f} ", x.place(across, kLeft, kRight),
                          y.place(up, kBottom, kTop));
     };
     std::string middle;
     std::string band;
-    const size_t last = line.points.size() - 1;
-    const size_t stride = last / kMaxPoints + 1;
-    for (size_t i = last % stride; i <= last; i += stride) {
-      const Point& point = line.points[i];
+    std::string numbers;
+    for (const Point& point : line.points) {
       middle += at(point.x, point.y);
-      if (point.low < point.high)
-        band = fmt::format("{}{}{}", at(point.x, point.high), band, at(point.x, point.low));
+      numbers += fmt::format("{:.7g},{:.0f},{:.4g}", point.x, point.count, point.y);
+      numbers +=
+          point.low < point.high ? fmt::format(",{:.4g},{:.4g} ", point.low, point.high) : " ";
+      if (point.low < point.high) band += at(point.x, point.high);
     }
-    if (last == 0) middle += middle;  // Its round ends make a dot.
+    for (size_t i = line.points.size(); i-- > 0;) {
+      if (const Point& point = line.points[i]; point.low < point.high)
+        band += at(point.x, point.low);
+    }
+    if (line.points.size() == 1) middle += middle;  // Its round ends make a dot.
     return fmt::format(
-        R"(<polygon points="{}" fill="{}" opacity=".2"/><polyline points="{}" fill="none" {}/>)",
-        band, colour, middle, stroke);
+        R"(<polygon points="{}" fill="{}" opacity=".2"/><polyline points="{}" fill="none" {} data-name="{}" data-numbers="{}"/>)",
+        band, colour, middle, stroke, io::escape_markup(line.name), numbers);
   }
 };
 
@@ -97,27 +129,35 @@ std::string draw(const Chart& chart) {
   }
   if (least > most) return "";
 
+  if (chart.reach > 0) {
+    least = std::min(least, -chart.reach);
+    most = std::max(most, chart.reach);
+  }
+
   const Plot plot{{0, end}, {least, most}};
   std::string body = plot.grid();
   int row = kLegendTop;
   for (const Line& line : chart.lines) {
     if (line.points.empty()) continue;
-    const char* colour = kColours[line.colour % kColours.size()];
+    const std::string colour = colour_of(line.colour);
     const std::string stroke =
         fmt::format(R"(stroke="{}" stroke-width="2" stroke-linecap="round" stroke-dasharray="{}")",
                     colour, line.dashed ? "2 5" : "none");
     body += plot.line(line, stroke, colour);
-    body += fmt::format(R"(<path d="M{} {}h22" {}/><text x="{}" y="{}">{}</text>)", kLeft, row - 4,
-                        stroke, kLeft + 30, row, io::escape_markup(line.name));
-    row += kLegendRow;
+    body += fmt::format(R"(<path d="M{} {}h22" {}/>)", kLeft, row - 4, stroke);
+    for (const std::string& text : legend_rows(line.name)) {
+      body +=
+          fmt::format(R"(<text x="{}" y="{}">{}</text>)", kLeft + 30, row, io::escape_markup(text));
+      row += kLegendRow;
+    }
   }
   return fmt::format(
-      R"(<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {0} {1}" width="{0}" role="img" aria-label="{2}" font-family="sans-serif" font-size="12" fill="#333">)"
+      R"(<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {0} {1}" width="{0}" role="img" aria-label="{2}" data-across="{5}" data-counted="{7}" font-family="sans-serif" font-size="12" fill="#333">)"
       R"(<rect width="100%" height="100%" fill="#fff"/><text x="10" y="20" font-size="14" font-weight="bold">{2}</text>)"
       R"(<text x="{3}" y="{4}" text-anchor="middle">{5}</text>{6}</svg>)"
       "\n",
       kWidth, row - 6, io::escape_markup(chart.title), (kLeft + kRight) / 2, kBottom + 34,
-      io::escape_markup(chart.x_label), body);
+      io::escape_markup(chart.x_label), body, io::escape_markup(chart.counted));
 }
 
 }  // namespace flipstone::report

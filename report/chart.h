@@ -11,6 +11,8 @@ struct Point {
   /// The interval around y.
   double low = y;
   double high = y;
+  /// Its place in Chart::counted.
+  double count = 0;
 };
 
 struct Line {
@@ -26,9 +28,14 @@ struct Chart {
   std::string title;
   std::string x_label;
   std::vector<Line> lines{};
+  /// What the readout names each point by beside its x, if anything.
+  std::string counted{};
+  /// If above 0, the axis of y runs at least that far to both sides of 0.
+  double reach = 0;
 };
 
-/// One SVG element, which also stands as a file. Empty if no line has a point.
+/// One SVG element, which also stands as a file. It carries its numbers, for web/charts.js
+/// to show under the pointer. Empty if no line has a point.
 std::string draw(const Chart& chart);
 
 }  // namespace flipstone::report

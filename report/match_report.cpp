@@ -4,6 +4,7 @@
 
 #include "arena/summary.h"
 #include "report/chart.h"
+#include "report/cross_table.h"
 #include "report/page.h"
 
 namespace flipstone::report {
@@ -11,27 +12,53 @@ namespace {
 
 constexpr size_t kMaxViewers = 12;
 
-std::string cross_table(std::span<const arena::SuiteEntry> entries) {
-  std::vector<std::vector<std::string>> rows = {{"The row's score against"}};
-  const auto place = [&](const std::string& name) {
-    const size_t found = std::find(rows[0].begin() + 1, rows[0].end(), name) - rows[0].begin();
-    if (found < rows.size()) return found;
-    rows[0].push_back(name);
-    rows.push_back({name});
-    for (std::vector<std::string>& row : rows) row.resize(rows.size());
-    return found;
-  };
+/// Of matches that test nothing.
+std::string finding(std::span<const arena::SuiteEntry> entries,
+                    const std::vector<std::vector<std::string>>& standings) {
+  if (!standings.empty()) return fmt::format("{} has the highest rating.", standings.at(1).at(0));
+  if (entries.size() > 1)
+    return fmt::format("All {} matches were played. None has a test to pass or fail.",
+                       entries.size());
+  const arena::MatchResult& result = entries.front().result;
+  const arena::Estimate estimate = arena::estimate_score(result.pentanomial);
+  const char* relation = estimate.low > 0.5    ? "scores more than"
+                         : estimate.high < 0.5 ? "scores less than"
+                                               : "cannot be told from";
+  return fmt::format("{} {} {}: {} Elo.", result.candidate, relation, result.opponent,
+                     arena::elo_text(result.pentanomial));
+}
+
+std::string overall_verdict(std::span<const arena::SuiteEntry> entries,
+                            const std::vector<std::vector<std::string>>& standings) {
+  const arena::Verdict worst = arena::suite_verdict(entries);
+  const auto tests = std::ranges::count_if(
+      entries, [](const arena::SuiteEntry& entry) { return entry.result.verdict().has_value(); });
+  if (tests == 0) return verdict(finding(entries, standings), Tone::kOpen);
+  const auto count = std::ranges::count_if(
+      entries, [&](const arena::SuiteEntry& entry) { return entry.result.verdict() == worst; });
+  constexpr std::array kOutcomes = {"passed", "ran out of games", "failed",
+                                    "had too many forfeits"};
+  constexpr std::array kHeadings = {"Pass", "Undecided", "Fail", "No verdict"};
+  constexpr std::array kTones = {Tone::kGood, Tone::kOpen, Tone::kBad, Tone::kBad};
+  const auto index = static_cast<size_t>(worst);
+  return verdict(fmt::format("{}: {} of {} {} {}.", kHeadings[index], count, tests,
+                             tests == 1 ? "test" : "tests", kOutcomes[index]),
+                 kTones[index]);
+}
+
+std::string forfeit_warnings(std::span<const arena::SuiteEntry> entries) {
+  std::string html;
   for (const arena::SuiteEntry& entry : entries) {
-    size_t row = place(entry.result.candidate);
-    size_t column = place(entry.result.opponent);
-    arena::Pentanomial pairs = entry.result.pentanomial;
-    for (int side = row == column ? 1 : 0; side < 2; ++side) {
-      rows[row][column] += (rows[row][column].empty() ? "" : "; ") + arena::score_text(pairs);
-      std::swap(row, column);
-      std::ranges::reverse(pairs);
-    }
+    const arena::MatchResult& result = entry.result;
+    if (result.faults.empty()) continue;
+    const std::string first = arena::fault_text(result.faults.front());
+    html +=
+        verdict(fmt::format("{}: {} of {} games were forfeited, and count in the score. First, {}",
+                            entry.name, result.forfeits, 2 * arena::pair_count(result.pentanomial),
+                            first.substr(0, first.find('\n'))),
+                Tone::kBad);
   }
-  return table(rows);
+  return html;
 }
 
 std::string llr_chart(const arena::SuiteEntry& entry, const arena::Sprt& sprt) {
@@ -58,11 +85,15 @@ std::string match_report(std::span<const arena::SuiteEntry> entries,
       games +=
           game_viewer(*entry.game, entry.samples, entry.result.candidate, entry.result.opponent);
   }
-  return page("Arena", (standings.empty() ? "" : table(standings)) +
-                           table(arena::suite_rows(entries)) + element("h2", "Cross table") +
-                           cross_table(entries) + "<div class=\"charts\">\n" + charts + "</div>\n" +
-                           element("h2", "Sample games") + "<div class=\"charts\">\n" + games +
-                           "</div>\n");
+  const std::string heading = entries.size() > kMaxViewers
+                                  ? fmt::format("Sample games of the first {} matches", kMaxViewers)
+                                  : "Sample games";
+  return page("Arena",
+              overall_verdict(entries, standings) + forfeit_warnings(entries) +
+                  (standings.empty() ? "" : table(standings)) + table(arena::suite_rows(entries)) +
+                  note("Brackets hold 95% intervals.") + cross_tables(entries) +
+                  "<div class=\"charts\">\n" + charts + "</div>\n" + element("h2", heading) +
+                  "<div class=\"charts\">\n" + games + "</div>\n");
 }
 
 }  // namespace flipstone::report

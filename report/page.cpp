@@ -8,7 +8,20 @@
 namespace flipstone::report {
 namespace {
 
-std::string result_text(int margin) {
+/// A cell with more is broken into lines, so that a table fits the page.
+constexpr size_t kLongCell = 24;
+
+std::string result_text(const Game& game, const records::PlayedGame& played) {
+  const int margin = played.record.margin;
+  records::LiveGame live(game, {played.record.board});
+  for (const records::Ply& ply : played.record.plies) live.play({ply.move});
+  if (!live.board().over()) {
+    // A run's samples do not say why they end early.
+    const std::array ways = {"resigns or forfeits", "resigns", "forfeits"};
+    return fmt::format("{} {}{}{}", margin > 0 ? "white" : "black",
+                       ways[static_cast<size_t>(played.ending)], played.reason.empty() ? "" : ": ",
+                       played.reason.substr(0, played.reason.find('\n')));
+  }
   if (margin == 0) return "drawn";
   return fmt::format("{} wins{}", margin > 0 ? "black" : "white",
                      std::abs(margin) > 1 ? fmt::format(" by {}", std::abs(margin)) : "");
@@ -27,6 +40,7 @@ nlohmann::json shown_game(const Game& game, const records::GameRecord& record,
     shown["moves"].push_back(move_name(game, ply.move));
     shown["boards"].push_back(board_text(game, *board));
   }
+  shown["winning"] = move_names(game, game.winning_cells(*board));
   return shown;
 }
 
@@ -53,39 +67,54 @@ std::string page(std::string_view title, std::string_view html) {
 {}<style>{}</style>
 <main>
 {}{}</main>
-<script>{}{}</script>
+<script>{}{}{}</script>
 </html>
 )",
                      element("title", title), web_assets().at("style.css"), element("h1", title),
-                     html, web_assets().at("board.js"), web_assets().at("viewer.js"));
+                     html, web_assets().at("board.js"), web_assets().at("charts.js"),
+                     web_assets().at("report.js"));
 }
 
 std::string element(std::string_view tag, std::string_view text) {
   return fmt::format("<{0}>{1}</{0}>\n", tag, io::escape_markup(text));
 }
 
+std::string note(std::string_view text) {
+  return fmt::format("<p class=\"note\">{}</p>\n", io::escape_markup(text));
+}
+
+std::string verdict(std::string_view text, Tone tone) {
+  return fmt::format("<p class=\"verdict {}\">{}</p>\n",
+                     std::array{"good", "open", "bad"}[static_cast<size_t>(tone)],
+                     io::escape_markup(text));
+}
+
 std::string table(const std::vector<std::vector<std::string>>& rows) {
   std::string html = "<div class=\"table\"><table>\n";
   for (size_t row = 0; row < rows.size(); ++row) {
     html += "<tr>";
-    for (size_t column = 0; column < rows[row].size(); ++column)
-      html += element(row == 0 || column == 0 ? "th" : "td", rows[row][column]);
+    for (size_t column = 0; column < rows[row].size(); ++column) {
+      const std::string& text = rows[row][column];
+      html +=
+          fmt::format("<{0}{1}>{2}</{0}>\n", row == 0 || column == 0 ? "th" : "td",
+                      text.size() > kLongCell ? " class=\"long\"" : "", io::escape_markup(text));
+    }
     html += "</tr>\n";
   }
   return html + "</table></div>\n";
 }
 
-std::string game_viewer(const Game& game, std::span<const records::GameRecord> games,
+std::string game_viewer(const Game& game, std::span<const records::PlayedGame> games,
                         const std::string& first, const std::string& second) {
   if (games.empty()) return "";
   nlohmann::json all;
-  for (const records::GameRecord& record : games) {
+  for (const records::PlayedGame& played : games) {
     const bool first_is_black = all.size() % 2 == 0;
     all.push_back(
-        shown_game(game, record,
+        shown_game(game, played.record,
                    fmt::format("{}. {} (black) against {}: {}", all.size() + 1,
                                first_is_black ? first : second, first_is_black ? second : first,
-                               result_text(record.margin))));
+                               result_text(game, played))));
   }
   return viewer_of(all);
 }

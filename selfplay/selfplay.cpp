@@ -19,7 +19,10 @@ class SamplingPlayer final : public players::Player {
   SamplingPlayer(std::unique_ptr<Player> inner, search::PolicySource source, double temperature)
       : inner_(std::move(inner)), source_(source), temperature_(temperature) {}
 
-  void new_game(Random random) override { random_ = random; }
+  void new_game(Random random) override {
+    random_ = random;
+    inner_->new_game(random);
+  }
   search::Engine* engine() override { return inner_->engine(); }
 
   records::Ply choose(const records::LiveGame& live, const search::Limits& /*imposed*/) override {

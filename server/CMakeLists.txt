@@ -1,6 +1,6 @@
 flipstone_cold_folder()
 
 flipstone_library(server
-  SOURCES api.cpp http.cpp
+  SOURCES api.cpp game_files.cpp http.cpp opponents.cpp
   PUBLIC flipstone::pipeline
   PRIVATE httplib::httplib)

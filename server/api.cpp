@@ -1,33 +1,94 @@
 #include "server/api.h"
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 #include <random>
-#include <set>
 
 #include "engine/core/notation.h"
-#include "engine/games.h"
-#include "io/bundle.h"
-#include "io/text.h"
-#include "pipeline/run_folder.h"
-#include "pipeline/run_reporter.h"
+#include "io/json.h"
+#include "pipeline/run_reader.h"
 #include "players/levels.h"
+#include "report/page.h"
+#include "report/review_report.h"
+#include "report/run_report.h"
+#include "report/run_summary.h"
+#include "server/game_files.h"
 
 namespace flipstone::server {
 namespace {
 
-namespace fs = std::filesystem;
-using Json = nlohmann::json;
+using io::Json;
 
-Json describe(const records::LiveGame& live, search::Engine& engine) {
+constexpr size_t kLines = 3;
+constexpr int kMostMs = 5000;
+constexpr uint64_t kReviewNodes = 200'000;
+
+Variant variant_of(const Json& request) {
+  if (!request.contains("variant")) return {};
+  const Json& variant = request["variant"];
+  return {variant.at("game"), variant.at("size"), variant.at("rule")};
+}
+
+/// A request, with its opponent found and its moves played.
+struct Table {
+  Table(Opponents& opponents, const std::string& text)
+      : request(io::parse_json(text)),
+        opponent(
+            opponents.find(request.at("player"), request.value("pin", ""), variant_of(request))),
+        live(*opponent.game, records::parse_position(*opponent.game, request.value("board", ""),
+                                                     request.at("moves").get<std::string>())) {}
+
+  Json request;
+  Opponent opponent;
+  records::LiveGame live;
+};
+
+Json game_json(const Game& game, const records::GameRecord& record) {
+  const Variant& variant = game.variant();
+  Json json = {
+      {"variant", {{"game", variant.game}, {"size", variant.size}, {"rule", variant.rule}}},
+      {"start", record.board},
+      {"moves", Json::array()}};
+  for (const records::Ply& ply : record.plies) json["moves"].push_back(move_name(game, ply.move));
+  return json;
+}
+
+/// The moves that win the game at once.
+std::vector<Move> winning_moves(const Board& board) {
+  std::vector<Move> moves = board.legal_moves();
+  std::erase_if(moves, [&](Move move) {
+    const auto next = board.clone();
+    next->play(move);
+    return !next->over() || next->margin_for(board.to_move()) <= 0;
+  });
+  return moves;
+}
+
+std::string value_graph(const records::LiveGame& live, search::Engine& engine) {
+  report::Line line{"by a search of two plies", {}};
+  const auto board = records::first_board(live.game(), live.record().board);
+  for (size_t ply = 0;; board->play(live.record().plies[ply++].move)) {
+    const double value = engine.search(*board, {.depth = 2}).score.value;
+    report::Point& point = line.points.emplace_back(report::Point{
+        static_cast<double>(ply), board->to_move() == Color::kBlack ? value : -value});
+    point.count = point.x;
+    if (ply == live.record().plies.size()) return report::value_chart({line});
+  }
+}
+
+Json position_json(const records::LiveGame& live, search::Engine& engine) {
   const Game& game = live.game();
   const Board& board = live.board();
-  Json json = {{"game", game.variant().game},      {"size", game.size()},
-               {"board", board_text(game, board)}, {"legal", move_names(game, board.legal_moves())},
-               {"moves", Json::array()},           {"values", Json::object()}};
-  for (const records::Ply& ply : live.record().plies)
-    json["moves"].push_back(move_name(game, ply.move));
-  json["forbidden"] = move_names(game, game.forbidden_moves(board));
+  Json json = game_json(game, live.record());
+  json.update({{"game", game.variant().game},
+               {"size", game.size()},
+               {"board", board_text(game, board)},
+               {"legal", move_names(game, board.legal_moves())},
+               {"forbidden", move_names(game, game.forbidden_moves(board))},
+               {"wins", move_names(game, winning_moves(board))},
+               {"winning", move_names(game, game.winning_cells(board))},
+               {"values", Json::object()},
+               {"graph", value_graph(live, engine)},
+               {"formats", formats_of(live)}});
   if (board.over()) {
     json["margin"] = board.margin_for(Color::kBlack);
   } else if (!board.is_legal(kPass)) {
@@ -39,76 +100,101 @@ Json describe(const records::LiveGame& live, search::Engine& engine) {
 
 }  // namespace
 
-Api::Api(std::vector<fs::path> runs) : runs_(std::move(runs)), random_(std::random_device()()) {
-  curves();
-}
-
-std::vector<Api::Opponent> Api::opponents() const {
-  std::vector<Opponent> all;
-  for (const fs::path& run : runs_) {
-    const auto checkpoints = pipeline::stored_checkpoints(run);
-    const std::string name = io::printable(run.string());
-    if (!checkpoints.empty()) all.push_back({name + ": best", pipeline::RunPaths{run}.best()});
-    for (const auto& [generation, path] : checkpoints)
-      all.push_back({fmt::format("{}: generation {}", name, generation), path});
-  }
-  for (const fs::path& path :
-       std::set<fs::path>(fs::directory_iterator(io::bundled("models")), {})) {
-    if (path.extension() != ".safetensors") continue;
-    all.push_back({io::printable(path.stem().string()), path});
-    if (path.stem() == "gomoku") all.push_back({"gomoku, under renju", path, "renju"});
-  }
-  return all;
+Api::Api(std::vector<std::filesystem::path> runs) : runs_(std::move(runs)), opponents_(runs_) {
+  for (const auto& run : runs_) pipeline::read_run(run);
 }
 
 std::string Api::choices() const {
-  Json json = {
-      {"players", Json::array()}, {"level", players::kUsualLevel}, {"hasRuns", !runs_.empty()}};
-  for (const Opponent& opponent : opponents()) json["players"].push_back(opponent.name);
+  Json json = {{"players", opponents_.names()},
+               {"level", players::kUsualLevel},
+               {"hasRuns", !runs_.empty()}};
   for (const players::Level& level : players::kLevels) json["levels"].push_back(level.name);
-  return json.dump();
-}
-
-void Api::load(const std::string& name) {
-  const auto all = opponents();
-  const auto found = std::ranges::find(all, name, &Opponent::name);
-  if (found == all.end())
-    throw Error("there is no player {}; load the page again", io::quote(name));
-  const std::pair file(name, fs::last_write_time(found->file));
-  if (file == loaded_) return;
-  const network::Model model = players::load_network(found->file);
-  Variant variant{.game = "", .rule = found->rule};
-  variant.complete(model.variant);
-  const auto game = make_game(variant);
-  player_ = players::network_entrant(*game, model, {name}).make_player();
-  game_ = game;
-  loaded_ = file;
-}
-
-std::string Api::position(const std::string& request) {
-  const std::scoped_lock lock(mutex_);
-  try {
-    const Json json = Json::parse(request);
-    load(json.at("player"));
-    records::LiveGame live(*game_);
-    live.play_list(json.at("moves").get<std::string>());
-    if (json.contains("level") && !live.board().over()) {
-      const size_t level = at_place("level", [&] {
-        return io::parse_number<size_t>(json.at("level").get<std::string>(), 1,
-                                        players::kLevels.size());
-      });
-      live.play_checked(players::kLevels[level - 1].choose(*player_, live, random_));
-    }
-    return describe(live, *player_->engine()).dump();
-  } catch (const Json::exception& error) {
-    throw Error("bad request: {}", error.what());
-  }
+  return io::json_text(json);
 }
 
 std::string Api::curves() const {
-  std::vector<report::Run> runs(runs_.size());
-  std::ranges::transform(runs_, runs.begin(), pipeline::read_run);
-  return report::run_charts(runs);
+  const std::vector<std::string> names = pipeline::run_names(runs_);
+  std::vector<report::Run> runs;
+  std::string missing;
+  for (size_t i = 0; i < runs_.size(); ++i) {
+    try {
+      runs.emplace_back(pipeline::read_run(runs_[i])).name = names[i];
+    } catch (const std::runtime_error& error) {
+      missing += report::verdict(error.what(), report::Tone::kBad);
+    }
+  }
+  return missing + report::run_summary(runs) + report::run_charts(runs);
+}
+
+std::string Api::position(const std::string& request) {
+  Table table(opponents_, request);
+  const auto player = table.opponent.entrant().make_player();
+  if (table.request.contains("level") && !table.live.board().over()) {
+    const size_t level = at_place("level", [&] {
+      return io::parse_number<size_t>(table.request["level"].get<std::string>(), 1,
+                                      players::kLevels.size());
+    });
+    Random random(std::random_device{}());
+    table.live.play_checked(players::kLevels[level - 1].choose(*player, table.live, random));
+  }
+  Json json = position_json(table.live, *player->engine());
+  json["pin"] = table.opponent.pin;
+  return io::json_text(json);
+}
+
+std::string Api::lines(const std::string& request) {
+  const Table table(opponents_, request);
+  const search::Limits limits{.ms = std::clamp(table.request.at("ms").get<int>(), 1, kMostMs)};
+  const search::Result result = table.opponent.entrant().make_player()->engine()->analyze(
+      table.live.board(), limits, {}, {kLines});
+  Json json = {{"depth", result.depth}, {"lines", Json::array()}};
+  for (const search::ScoredMove& scored : result.moves) {
+    json["lines"].push_back({{"moves", move_names(table.live.game(), scored.line)},
+                             {"value", scored.score.value},
+                             {"proof", proof_text(scored.score)}});
+  }
+  return io::json_text(json);
+}
+
+std::string Api::review(const std::string& request) {
+  const Table table(opponents_, request);
+  const Game& game = table.live.game();
+  const std::vector<study::Judgement> moves =
+      study::review_game(game, table.live.record(), table.opponent.entrant({.nodes = kReviewNodes}),
+                         [](size_t, size_t) {});
+  Json json = {{"graph", report::review_chart(moves)}, {"remarks", Json::array()}};
+  for (const study::Judgement& move : moves) {
+    json["remarks"].push_back({{"ply", move.ply + 1},
+                               {"text", study::judgement_text(game, move.ply + 1, move)},
+                               {"advice", move_name(game, move.best.move)},
+                               {"turns", move.is_turning_point}});
+  }
+  return io::json_text(json);
+}
+
+std::string Api::save(const std::string& request) {
+  const Table table(opponents_, request);
+  return saved_game(table.live, table.request.at("format"), table.request.at("black"),
+                    table.request.at("white"));
+}
+
+std::string Api::load(const std::string& request, const std::string& bytes) {
+  const Json asked = io::parse_json(request);
+  const Variant present = variant_of(asked);
+  const LoadedGame loaded =
+      load_game(asked.at("name"), bytes, present, std::max<size_t>(1, asked.at("number")));
+  const Variant& variant = loaded.game->variant();
+  const bool fits =
+      variant.game == present.game &&
+      (variant.size == present.size ||
+       asked.at("player").get<std::string>().starts_with(loaded.game->defaults().model));
+  const std::string player =
+      fits ? asked.at("player").get<std::string>() : loaded.game->defaults().model;
+  Json json = game_json(*loaded.game, loaded.record);
+  json.update({{"player", player},
+               {"pin", opponents_.find(player, fits ? asked.value("pin", "") : "", variant).pin},
+               {"count", loaded.count}});
+  return io::json_text(json);
 }
 
 }  // namespace flipstone::server

@@ -2,16 +2,15 @@
 
 #include <filesystem>
 #include <map>
-#include <mutex>
 #include <string>
 #include <vector>
 
-#include "players/entrant.h"
+#include "server/opponents.h"
 
 namespace flipstone::server {
 
-/// What the page may ask. A request names a player by a key of the server's own list, and so can
-/// reach no other file and no program. The page holds the game; the server holds no state of it.
+/// What the page may ask, from any thread. The page holds the game, and sends it with each request
+/// as JSON {player, pin, variant, board, moves}. Each member throws at a bad request.
 class Api {
  public:
   /// Throws unless each folder holds a run.
@@ -19,30 +18,24 @@ class Api {
 
   /// JSON: the players and the levels.
   std::string choices() const;
-  /// From JSON {player, moves, level}, the position after those moves. With a level, the player
-  /// first adds a move of its own. Throws at a bad request.
-  std::string position(const std::string& request);
-  /// HTML: the runs' charts as they stand.
+  /// HTML: the runs and their charts as they stand.
   std::string curves() const;
 
+  /// JSON: the position after the moves. With a `level`, the player first adds a move of its own.
+  std::string position(const std::string& request);
+  /// JSON: the best lines that a search of `ms` finds there.
+  std::string lines(const std::string& request);
+  /// JSON: a remark on each move, and the value graph of those searches.
+  std::string review(const std::string& request);
+  /// The game as a file of the `format`, between `black` and `white`.
+  std::string save(const std::string& request);
+  /// JSON: the game in a file, with a player for it. `request` has the file's `name`, the game's
+  /// `number`, and the present `player`, `pin` and `variant`.
+  std::string load(const std::string& request, const std::string& bytes);
+
  private:
-  struct Opponent {
-    std::string name;
-    std::filesystem::path file;
-    /// Empty for the one that it learnt.
-    std::string rule{};
-  };
-
-  std::vector<Opponent> opponents() const;
-  void load(const std::string& name);
-
   std::vector<std::filesystem::path> runs_;
-  std::mutex mutex_;
-  /// The last player that was asked for.
-  std::pair<std::string, std::filesystem::file_time_type> loaded_;
-  std::shared_ptr<const Game> game_;
-  std::unique_ptr<players::Player> player_;
-  Random random_;
+  Opponents opponents_;
 };
 
 }  // namespace flipstone::server

@@ -2,6 +2,7 @@
 
 #include <httplib.h>
 
+#include "io/text.h"
 #include "report/page.h"
 
 namespace flipstone::server {
@@ -13,7 +14,8 @@ using httplib::Response;
 constexpr const char* kLoopback = "127.0.0.1";
 constexpr const char* kHtml = "text/html; charset=utf-8";
 constexpr const char* kText = "text/plain; charset=utf-8";
-constexpr size_t kMaxRequestBytes = 16384;
+constexpr const char* kJson = "application/json";
+constexpr size_t kMaxRequestBytes = size_t{16} << 20;
 
 /// Host keeps out a site that points its own name at loopback, and Origin one that asks directly.
 bool is_own(const Request& request, int port) {
@@ -23,11 +25,10 @@ bool is_own(const Request& request, int port) {
          (!request.has_header("Origin") || request.get_header_value("Origin") == "http://" + host);
 }
 
-httplib::Server::Handler answer(const char* type,
-                                std::function<std::string(const std::string& body)> make) {
+httplib::Server::Handler answer(const char* type, std::function<std::string(const Request&)> make) {
   return [type, make = std::move(make)](const Request& request, Response& response) {
     try {
-      response.set_content(make(request.body), type);
+      response.set_content(make(request), type);
     } catch (const std::exception& error) {
       response.status = 400;
       response.set_content(error.what(), kText);
@@ -58,17 +59,25 @@ void serve(Api& api, int port, const std::function<void(int)>& on_listening) {
     return httplib::Server::HandlerResponse::Handled;
   });
 
-  const auto asset = [&](const std::string& route, const std::string& name, const char* type) {
-    server.Get(route, answer(type, [name](const auto&) { return report::web_assets().at(name); }));
-  };
-  asset("/", "play.html", kHtml);
-  asset("/style.css", "style.css", "text/css");
-  for (const std::string name : {"board.js", "play.js"}) asset("/" + name, name, "text/javascript");
-  server.Get("/api/choices",
-             answer("application/json", [&](const auto&) { return api.choices(); }));
+  for (const auto& [name, text] : report::web_assets()) {
+    const char* type =
+        name.ends_with(".js") ? "text/javascript" : (name.ends_with(".css") ? "text/css" : kHtml);
+    server.Get(name == "play.html" ? "/" : "/" + name,
+               answer(type, [&asset = text](const auto&) { return asset; }));
+  }
+  server.Get("/api/choices", answer(kJson, [&](const auto&) { return api.choices(); }));
   server.Get("/api/curves", answer(kHtml, [&](const auto&) { return api.curves(); }));
-  server.Post("/api/position", answer("application/json",
-                                      [&](const std::string& body) { return api.position(body); }));
+  server.Post("/api/position",
+              answer(kJson, [&](const Request& asked) { return api.position(asked.body); }));
+  server.Post("/api/lines",
+              answer(kJson, [&](const Request& asked) { return api.lines(asked.body); }));
+  server.Post("/api/review",
+              answer(kJson, [&](const Request& asked) { return api.review(asked.body); }));
+  server.Post("/api/save",
+              answer(kText, [&](const Request& asked) { return api.save(asked.body); }));
+  server.Post("/api/load", answer(kJson, [&](const Request& asked) {
+                return api.load(asked.get_param_value("request"), asked.body);
+              }));
 
   const int bound = port == 0 ? server.bind_to_any_port(kLoopback)
                               : (server.bind_to_port(kLoopback, port) ? port : -1);

@@ -1,6 +1,6 @@
 flipstone_cold_folder()
 
 flipstone_library(study
-  SOURCES book_growth.cpp review.cpp
+  SOURCES book_growth.cpp insight.cpp review.cpp
   PUBLIC flipstone::players
   PRIVATE TBB::tbb)

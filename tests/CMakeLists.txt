@@ -22,6 +22,7 @@ endfunction()
 
 flipstone_test(playing_tests "flipstone::arena;flipstone::selfplay;TBB::tbb"
   arena/match_test.cpp
+  arena/seeds_test.cpp
   arena/sprt_test.cpp
   arena/spsa_test.cpp
   arena/statistics_test.cpp
@@ -62,6 +63,7 @@ flipstone_test(command_tests nlohmann_json::nlohmann_json
   cli/arena_test.cpp
   cli/commands_test.cpp
   cli/faults_test.cpp
+  cli/laboratory_test.cpp
   cli/outputs_test.cpp
   cli/people_test.cpp
   cli/ranks_test.cpp
@@ -75,6 +77,11 @@ target_compile_definitions(command_tests PRIVATE
   FLIPSTONE_FULL_DISK="$<TARGET_FILE:full_disk>"
   FLIPSTONE_MPIEXEC="$<$<BOOL:${MPI_CXX_FOUND}>:${MPIEXEC_EXECUTABLE}>")
 add_dependencies(command_tests programs full_disk)
+
+add_executable(library_tests library/library_test.cpp)
+target_link_libraries(library_tests PRIVATE flipstone_shared flipstone_settings GTest::gmock GTest::gtest_main)
+target_compile_definitions(library_tests PRIVATE FLIPSTONE_MODEL_DIR="${PROJECT_SOURCE_DIR}/models")
+gtest_discover_tests(library_tests DISCOVERY_MODE PRE_TEST)
 
 # ThreadSanitizer cannot follow TBB, so here a search runs on the threads of the static build.
 flipstone_test(thread_tests "flipstone::arena;TBB::tbb"
@@ -99,4 +106,12 @@ target_link_libraries(fuzz_target PUBLIC flipstone::pipeline)
 if(CMAKE_CXX_FLAGS MATCHES fuzzer-no-link)
   add_executable(fuzz_readers)
   target_link_libraries(fuzz_readers PRIVATE fuzz_target -fsanitize=fuzzer)
+endif()
+
+if(FLIPSTONE_PYTHON)
+  foreach(name data players examples)
+    add_test(NAME Python.${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+      COMMAND ${FLIPSTONE_PYTHON} -m pytest --quiet -p no:cacheprovider tests/python/test_${name}.py)
+    set_tests_properties(Python.${name} PROPERTIES ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/python)
+  endforeach()
 endif()

@@ -120,16 +120,24 @@ void draw_samples(const Game& game, const Games& games, size_t count, const Sett
   });
 }
 
-Samples all_samples(const Game& game, const Games& games, const Targets& targets,
-                    size_t max_count) {
+Samples all_samples(const Game& game, const Games& games, const Targets& targets, size_t max_count,
+                    bool with_policy) {
   Samples samples{network::InputBuffer(game.cell_count())};
+  const auto add = [&](const Board& board, float value, const records::Ply& ply,
+                       const records::Visit* visits) {
+    samples.positions.add(board);
+    samples.values.push_back(value);
+    if (with_policy) {
+      const size_t first = samples.moves.size();
+      samples.moves.resize(first + Samples::kPolicySlots);
+      samples.shares.resize(first + Samples::kPolicySlots);
+      write_policy(ply, visits, game.symmetries().front().data(), &samples.moves[first],
+                   &samples.shares[first]);
+    }
+    return samples.size() < max_count;
+  };
   for (const records::GameRecord& record : games) {
-    if (samples.size() >= max_count) break;
-    replay(game, record, targets, [&](const Board& board, float value, const auto&...) {
-      samples.positions.add(board);
-      samples.values.push_back(value);
-      return samples.size() < max_count;
-    });
+    if (samples.size() < max_count) replay(game, record, targets, add);
   }
   return samples;
 }

@@ -36,6 +36,7 @@ void draw_samples(const Game& game, const Games& games, size_t count, const Sett
                   bool with_policy, Random seed, Samples& samples);
 
 /// The samples of the games in order, until there are `max_count`.
-Samples all_samples(const Game& game, const Games& games, const Targets& targets, size_t max_count);
+Samples all_samples(const Game& game, const Games& games, const Targets& targets,
+                    size_t max_count = SIZE_MAX, bool with_policy = false);
 
 }  // namespace flipstone::train

@@ -13,6 +13,7 @@ std::unique_ptr<Trainer> make_torch_trainer(const Game& game, const network::Mod
 struct Plugin {
   decltype(&choose_torch_device) choose_device;
   decltype(&make_torch_trainer) make_trainer;
+  const char* libtorch_version;
 };
 
 }  // namespace flipstone::train

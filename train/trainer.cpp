@@ -19,6 +19,8 @@ const Plugin& plugin() {
 
 }  // namespace
 
+std::string libtorch_version() { return plugin().libtorch_version; }
+
 std::string choose_device(const std::string& wanted) { return plugin().choose_device(wanted); }
 
 std::unique_ptr<Trainer> make_trainer(const Game& game, const network::Model& model,

@@ -45,7 +45,9 @@ class Trainer {
   virtual void load_optimizer(std::string_view bytes) = 0;
 };
 
-// The first call of either of these loads LibTorch, which would slow the start of every command.
+// The first call of any of these loads LibTorch, which would slow the start of every command.
+
+std::string libtorch_version();
 
 /// "cpu" or "cuda", for those or for "auto". Throws if "cuda" is asked for and there is none.
 std::string choose_device(const std::string& wanted);

@@ -5,9 +5,11 @@
  * @typedef {object} Shown
  * @property {string} board One of X, O and - for each cell from a1, then the side to move.
  * @property {string} [last] The move to mark.
- * @property {string} [advice] The cell to light up.
+ * @property {string} [advice] The cell to frame, as the better move.
  * @property {string[]} [legal]
  * @property {string[]} [forbidden]
+ * @property {string[]} [winning] The stones of the line that has won.
+ * @property {string[]} [wins] The moves that win at once.
  * @property {Record<string, number>} [values]
  */
 
@@ -87,7 +89,7 @@ class Board {
   }
 
   /** @param {Shown} shown */
-  show({ board, last, advice, legal = [], forbidden = [], values = {} }) {
+  show({ board, last, advice, legal = [], forbidden = [], winning = [], wins = [], values = {} }) {
     const best = Math.max(...Object.values(values));
     const worst = Math.min(...Object.values(values));
     this.cells.forEach((cell, index) => {
@@ -97,8 +99,10 @@ class Board {
       cell.className = stone ?? (legal.includes(move) ? "legal" : "");
       cell.classList.toggle("forbidden", forbidden.includes(move));
       cell.classList.toggle("last", move === last);
-      cell.classList.toggle("best", move === advice || (value === best && best > worst));
-      cell.textContent = value === undefined ? "" : String(Math.round(100 * value));
+      cell.classList.toggle("advice", move === advice);
+      cell.classList.toggle("winning", winning.includes(move));
+      cell.classList.toggle("best", wins.includes(move) || (value === best && best > worst));
+      cell.textContent = wins.includes(move) ? "win" : value === undefined ? "" : String(Math.round(100 * value));
       cell.ariaLabel = `${move} ${cell.className} ${cell.textContent}`.trim();
     });
   }

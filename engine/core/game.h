@@ -39,6 +39,8 @@ struct GameDefaults {
   std::map<std::string, SimplePlayer> simple_players{};
   /// Those of a network's full search.
   std::span<const Parameter> parameters{};
+  /// The baseline's points for each cell, if it has such a table.
+  std::vector<int> cell_weights{};
 };
 
 /// All that self-play, training and the arena know of a game.
@@ -57,6 +59,8 @@ class Game {
   /// The empty cells that a rule keeps the side to move from, as Renju does.
   virtual std::vector<Move> forbidden_moves(const Board& /*board*/) const { return {}; }
   virtual bool has_forbidden_moves() const { return false; }
+  /// The stones that have won the game, where a line wins it.
+  virtual std::vector<Move> winning_cells(const Board& /*board*/) const { return {}; }
 
   /// Throws unless the protocol carries this game.
   void check_protocol(std::string_view protocol) const;

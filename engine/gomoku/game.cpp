@@ -69,6 +69,16 @@ class Gomoku final : public Game {
     return cells;
   }
 
+  std::vector<Move> winning_cells(const Board& board) const override {
+    const auto& position = position_of<Position>(board);
+    std::vector<Move> cells;
+    for (int cell = 0; cell < rules_.cell_count(); ++cell) {
+      if (position.stone(cell) != 0 && position.is_in_five(cell))
+        cells.push_back(static_cast<Move>(cell));
+    }
+    return cells;
+  }
+
   /// A cell within two of a stone, or for the first stone any cell off the edge.
   Move exploring_move(const Board& board, Random& random) const override {
     const auto& position = position_of<Position>(board);

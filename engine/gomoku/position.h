@@ -55,6 +55,8 @@ class Position {
   bool is_legal(Move move) const;
   /// Whether the cell is empty, and the rule keeps the side to move from it.
   bool is_forbidden(Move move) const;
+  /// The cell must hold a stone.
+  bool is_in_five(int cell) const;
   void write_cells(std::span<Cell> cells) const;
   void write_legal(std::span<uint8_t> cells) const;
   void play(Move move);
@@ -62,7 +64,6 @@ class Position {
 
  private:
   Cell own_stone() const { return to_move_ == Color::kBlack ? 1 : -1; }
-  bool is_in_five(int cell) const;
   void check_stuck();
 
   Rules rules_;

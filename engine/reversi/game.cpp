@@ -6,11 +6,18 @@
 #include "engine/reversi/network_evaluator.h"
 #include "engine/reversi/parameters.h"
 #include "engine/reversi/position.h"
+#include "engine/reversi/weight_table.h"
 #include "engine/search/engine.h"
 #include "io/text.h"
 
 namespace flipstone::reversi {
 namespace {
+
+std::vector<int> weight_table() {
+  std::vector<int> weights(64);
+  for (int square = 0; square < 64; ++square) weights[square] = square_points(bit(square));
+  return weights;
+}
 
 class Reversi final : public Game {
  public:
@@ -22,7 +29,8 @@ class Reversi final : public Game {
               .exact = 8,
               .blends = true,
               .model = "reversi-pattern",
-              .parameters = kParameters},
+              .parameters = kParameters,
+              .cell_weights = weight_table()},
              square_symmetries(8)) {}
 
   std::unique_ptr<Board> start() const override {

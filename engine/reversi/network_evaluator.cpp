@@ -8,14 +8,14 @@ namespace flipstone::reversi {
 
 search::Evaluator network_evaluator(
     const std::function<std::unique_ptr<search::Worker>(const WorkerSetup&)>& make_worker,
-    double blend) {
+    double blend, bool prunes) {
   // Measured for the first worker that prunes.
   const auto deviations = std::make_shared<Deviations>();
   const auto measured = std::make_shared<std::once_flag>();
   const auto calibrated_worker = [=](search::Shared& shared) {
     const int depth = shared.options.limits.depth;
     if (shared.options.mode != search::Mode::kFull || (depth > 0 && depth < kLeastPrunedDepth) ||
-        blend > 0)
+        blend > 0 || !prunes)
       return make_worker({shared, nullptr, blend});
     std::call_once(*measured, [&] {
       search::Shared own{};

@@ -16,9 +16,9 @@ struct WorkerSetup {
 };
 
 /// Gives an architecture's workers the solver, and margins for pruning. `blend` is the baseline's
-/// share in the value.
+/// share in the value. Without `prunes` it is never asked for the games that measure those margins.
 search::Evaluator network_evaluator(
     const std::function<std::unique_ptr<search::Worker>(const WorkerSetup&)>& make_worker,
-    double blend);
+    double blend, bool prunes = true);
 
 }  // namespace flipstone::reversi

@@ -188,8 +188,9 @@ TEST_F(Program, BadInputExitsWithTwoAndWritesNothing) {
 
 TEST_F(Program, EveryCommandHasHelpWithAnExample) {
   for (const std::string command :
-       {"train", "selfplay", "fit", "arena", "analyze", "engine", "export", "info", "perft",
-        "bench", "solve", "tournament", "play", "serve", "report", "completion"}) {
+       {"train",  "selfplay",   "fit",   "arena",   "analyze",    "engine", "export",
+        "info",   "perft",      "bench", "solve",   "tournament", "play",   "serve",
+        "report", "completion", "sweep", "convert", "review",     "book",   "tune"}) {
     const Outcome outcome = shell("flipstone " + command + " --help");
     EXPECT_EQ(outcome.code, 0);
     EXPECT_THAT(outcome.out, HasSubstr("flipstone " + command + " "));

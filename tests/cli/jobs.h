@@ -22,6 +22,17 @@ arena: {depth: 1, pairs: 4, rating_pairs: 4, final_depth: 1, final_pairs: 4}
             shared);
   }
 
+  /// The other ranks start in an empty folder, as they would without a shared disk.
+  static std::string launch(int ranks, const std::string& arguments) {
+    const std::string program = fmt::format("flipstone {} --threads 1", arguments);
+    return fmt::format(
+        "mkdir -p empty; '{}' --allow-run-as-root --oversubscribe --bind-to none --mca pml ob1 "
+        "--mca btl self,tcp "
+        "--mca btl_tcp_if_include lo -n 1 {}{}",
+        FLIPSTONE_MPIEXEC, program,
+        ranks > 1 ? fmt::format(" : -n {} --wdir \"$PWD/empty\" {}", ranks - 1, program) : "");
+  }
+
   /// Whether the run in `out` ended as the one in "whole" did.
   testing::AssertionResult ends_as_whole(const std::string& out) const {
     for (const std::string file : {"/latest.safetensors", "/best.safetensors"}) {

@@ -11,17 +11,6 @@ class Ranks : public Jobs {
   void SetUp() override {
     if (std::string_view(FLIPSTONE_MPIEXEC).empty()) GTEST_SKIP() << "this build has no MPI";
   }
-
-  /// The other ranks start in an empty folder, as they would without a shared disk.
-  static std::string launch(int ranks, const std::string& arguments) {
-    const std::string program = fmt::format("flipstone {} --threads 1", arguments);
-    return fmt::format(
-        "mkdir -p empty; '{}' --allow-run-as-root --oversubscribe --bind-to none --mca pml ob1 "
-        "--mca btl self,tcp "
-        "--mca btl_tcp_if_include lo -n 1 {}{}",
-        FLIPSTONE_MPIEXEC, program,
-        ranks > 1 ? fmt::format(" : -n {} --wdir \"$PWD/empty\" {}", ranks - 1, program) : "");
-  }
 };
 
 TEST_F(Ranks, AnyNumberTrainsTheSameBytes) {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "config/suite.h"
+#include "config/sweep.h"
 #include "tests/support/helpers.h"
 
 namespace flipstone::test {
@@ -119,7 +120,11 @@ TEST(Config, APhaseChangesItsOwnKeysAndTheLastOneLasts) {
 TEST(Config, EveryShippedJobResolvesToAFileThatGivesTheSameJob) {
   int count = 0;
   for (const auto& entry : std::filesystem::directory_iterator(source_path("configs"))) {
-    if (!entry.is_regular_file() || entry.path().stem() == "regression") continue;
+    if (entry.path().stem() == "regression") continue;
+    if (entry.path().stem().string().starts_with("sweep-")) {
+      EXPECT_GE(config::load_sweep(entry.path()).variants.size(), 2);
+      continue;
+    }
     const std::string resolved = config::resolved_yaml(config::load_job(entry.path()));
     EXPECT_EQ(config::resolved_yaml(parse(resolved)), resolved);
     ++count;
@@ -129,7 +134,8 @@ TEST(Config, EveryShippedJobResolvesToAFileThatGivesTheSameJob) {
 
 TEST(Config, TheManualListsEveryKeyAsItIsDeclared) {
   EXPECT_THAT(read(source_path("docs/config.md")),
-              AllOf(HasSubstr(config::job_reference()), HasSubstr(config::suite_reference())))
+              AllOf(HasSubstr(config::job_reference()), HasSubstr(config::suite_reference()),
+                    HasSubstr(config::sweep_reference())))
       << "replace the tables with the output of `flipstone info --keys`";
 }
 

@@ -1,0 +1,176 @@
+#include "config/sweep.h"
+
+#include <algorithm>
+
+#include "config/idle_keys.h"
+#include "config/schema.h"
+#include "engine/games.h"
+#include "io/bundle.h"
+#include "protocols/roster.h"
+#include "records/openings.h"
+
+namespace flipstone::config {
+
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr size_t kMaxVariants = 100;
+constexpr size_t kMaxSeeds = 100;
+constexpr size_t kMaxNameBytes = 60;
+constexpr std::string_view kForEveryJob = "set.";
+
+std::vector<uint64_t> parse_seeds(const std::vector<std::string>& texts) {
+  std::vector<uint64_t> seeds;
+  for (const std::string& text : texts) {
+    for (const std::string_view word : io::words(text, ", ")) {
+      seeds.push_back(io::parse_number<uint64_t>(word, 0, UINT64_MAX));
+      if (std::ranges::count(seeds, seeds.back()) > 1) throw Error("{} is there twice", word);
+    }
+  }
+  if (seeds.size() < 2 || seeds.size() > kMaxSeeds)
+    throw Error(
+        "expected a list of 2 to {} seeds, such as [1, 2, 3]; one alone cannot show how "
+        "much a result owes to luck",
+        kMaxSeeds);
+  return seeds;
+}
+
+Schema declare(Sweep& sweep, std::string& base) {
+  Schema keys;
+  keys.text("base", base, "a file, or a bundled job's name", "The job that the variants change.");
+  keys.texts(
+      "seeds", "a list of 2 to 100 whole numbers",
+      [&](const std::vector<std::string>& texts) { sweep.seeds = parse_seeds(texts); }, {},
+      "The base and every variant are trained once with each seed; [1, 2, 3] if left out.");
+  keys.word("match.network", sweep.network, {"best", "latest"},
+            "Which network of each run plays; `best` if left out.");
+  keys.text("match.with", sweep.keys, "player keys",
+            "How both sides search, such as `search=plain,depth=4`; as in the base's final match "
+            "if left out.");
+  keys.number(
+      "match.pairs", sweep.pairs, 1, 10'000'000,
+      "Pairs of games for each variant and seed; the base's `arena.final_pairs` if left out.");
+  keys.text("match.openings", sweep.openings, "a file",
+            "A file with one opening a line for the matches; generated if left out.");
+  return keys;
+}
+
+/// A name becomes a folder, and a cell of a spreadsheet that must not be taken for a formula.
+void check_variant_name(const std::string& name, const Sweep& sweep) {
+  const auto is_letter = [](unsigned char c) { return std::isalnum(c) != 0 || c >= 0x80; };
+  const auto is_allowed = [&](char c) {
+    return is_letter(c) || std::string_view(" ._-+=").find(c) != std::string_view::npos;
+  };
+  if (name.empty() || name.size() > kMaxNameBytes || !is_letter(name[0]) ||
+      !std::ranges::all_of(name, is_allowed) || io::printable(name) != name)
+    throw Error(
+        "{} cannot name a variant; start with a letter or a digit, and go on with those, "
+        "spaces or . _ - + = for at most {} bytes",
+        io::quote(name), kMaxNameBytes);
+  for (const Sweep::Variant& other : sweep.variants) {
+    if (io::lower_case(other.name) == io::lower_case(name))
+      throw Error("the name {} is taken by {}", io::quote(name),
+                  &other == sweep.variants.data() ? "the base job" : "an earlier variant");
+  }
+}
+
+void refuse_seed(const std::vector<Setting>& settings) {
+  if (const std::string place = place_of(settings, {"seed"}, ""); !place.empty())
+    throw Error(R"({}: a sweep sets "seed" itself, from its list of "seeds")", place);
+}
+
+void add_variant(Sweep& sweep, std::vector<Setting> settings, std::vector<Setting> own) {
+  const auto named = std::ranges::find(own, "name", &Setting::key);
+  if (named == own.end() || named->values.empty())
+    throw Error("{}: a variant needs a name, as in slow: {{train.learning_rate: 0.0001}}",
+                own.front().place);
+  const std::string name = named->values.front();
+  const std::string place = named->place;
+  own.erase(named);
+  if (own.empty() && io::lower_case(name) == sweep.variants.front().name) return;
+  at_place(place, [&] { check_variant_name(name, sweep); });
+  refuse_seed(own);
+
+  std::string changes;
+  for (const Setting& setting : own) {
+    const std::string value = fmt::format("{}", fmt::join(setting.values, ", "));
+    changes += fmt::format("{}{}={}", changes.empty() ? "" : " ", setting.key,
+                           setting.is_list ? "[" + value + "]" : value);
+    settings.push_back(setting);
+  }
+  const Job job = make_job(settings, place);
+  warn_of_idle_keys(job, own, Use::kTrain);
+  if (const Variant& base = sweep.variants.front().job.variant; job.variant != base)
+    throw Error("{}: {} plays {}, and so cannot meet the base, which plays {}", place,
+                io::quote(name), job.variant.describe(), base.describe());
+  sweep.variants.push_back({name, changes, job});
+}
+
+/// Fills in what the file leaves out, and finds its faults before the training rather than after.
+void settle_matches(Sweep& sweep, const std::vector<Setting>& settings) {
+  const Job& base = sweep.variants.front().job;
+  const auto game = make_game(base.variant);
+  if (sweep.pairs == 0) sweep.pairs = base.arena.final_pairs;
+  if (sweep.keys.empty()) sweep.keys = base.arena.search_keys(base.arena.final_depth);
+  at_place(place_of(settings, {"match.openings"}, ""),
+           [&] { records::shared_openings(*game, sweep.openings); });
+  at_place(place_of(settings, {"match.with"}, ""), [&] {
+    const players::Spec spec = players::parse_spec("network," + sweep.keys);
+    reject_unknown_key(spec);
+    if (spec.source != "network")
+      throw Error("expected player keys, such as depth=4, found {}", io::quote(sweep.keys));
+    protocols::Roster roster;
+    roster.provide(spec.source, network::initial_model(*game, base.network, Random(1)));
+    roster.load(game, spec);
+  });
+}
+
+}  // namespace
+
+Sweep load_sweep(const fs::path& path, const std::vector<std::string>& overrides) {
+  const Sections sections =
+      split_sections(load_settings(path, "variants"), "variants", kMaxVariants);
+  if (place_of(sections.rest, {"base"}, "").empty() && sections.items.empty())
+    throw Error(R"({}: is no sweep, which has the keys "base" and "variants")", path.string());
+  Sweep sweep;
+  sweep.seeds = {1, 2, 3};
+  std::string base;
+  const Schema keys = declare(sweep, base);
+  std::vector<Setting> shared;
+  for (const Setting& setting : sections.rest) {
+    if (setting.key.starts_with(kForEveryJob)) {
+      shared.emplace_back(setting).key.erase(0, kForEveryJob.size());
+    } else if (setting.key != "set" || !setting.values.empty()) {
+      keys.apply(setting);
+    }
+  }
+  if (base.empty()) throw Error(R"({}: the key "base" is missing; it names a job)", path.string());
+  shared = with_overrides(shared, overrides);
+  refuse_seed(shared);
+
+  const fs::path beside = path.parent_path() / base;
+  const fs::path file =
+      !fs::exists(base) && fs::is_regular_file(beside) ? beside : io::find_config(base);
+  std::vector<Setting> settings =
+      at_place(place_of(sections.rest, {"base"}, ""), [&] { return load_settings(file); });
+  settings.insert(settings.end(), shared.begin(), shared.end());
+  sweep.variants.push_back({"base", "", make_job(settings, file.string())});
+  warn_of_idle_keys(sweep.variants.front().job, settings, Use::kTrain);
+  for (const std::vector<Setting>& own : sections.items) add_variant(sweep, settings, own);
+  if (sweep.variants.size() == 1)
+    throw Error(R"({}: "variants" is missing, or has none but the base)", path.string());
+  settle_matches(sweep, sections.rest);
+  return sweep;
+}
+
+std::string sweep_reference() {
+  Sweep sweep;
+  std::string base;
+  return declare(sweep, base).reference() +
+         "| `variants` | For each name, the keys of the job that it changes. | at most 100 "
+         "sections |\n"
+         "| `set` | Keys of the job that hold for the base and for every variant. | a section |\n";
+}
+
+}  // namespace flipstone::config

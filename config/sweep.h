@@ -1,0 +1,35 @@
+#pragma once
+
+#include "config/job.h"
+
+namespace flipstone::config {
+
+/// A job under several settings and seeds.
+struct Sweep {
+  struct Variant {
+    std::string name;
+    /// What it sets, in words.
+    std::string changes;
+    Job job;
+  };
+
+  /// The base comes first.
+  std::vector<Variant> variants;
+  std::vector<uint64_t> seeds;
+
+  /// The matches: which network of a run plays, the player keys of both sides, and the rest as in
+  /// a suite.
+  std::string network = "best";
+  std::string keys;
+  int64_t pairs = 0;
+  std::string openings;
+};
+
+/// Throws at the first setting that is wrong, in the file or in any of its jobs. `overrides` are
+/// those of --set, for every job.
+Sweep load_sweep(const std::filesystem::path& path, const std::vector<std::string>& overrides = {});
+
+/// The table of keys in docs/config.md.
+std::string sweep_reference();
+
+}  // namespace flipstone::config

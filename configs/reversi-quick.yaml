@@ -1,0 +1,23 @@
+# The 64-128-1 network by regression, in seconds: a job to experiment with.
+game: reversi
+generations: 30
+
+selfplay:
+  games: 1000
+  depth: 2
+  random_moves: 0.02
+
+replay:
+  games: 20000
+
+train:
+  steps: 100
+  lambda: 0.95
+  weight_decay: 0.03
+  decay_generations: 30
+
+arena:
+  pairs: 50
+  rating_every: 3
+  final_depth: 3
+  final_pairs: 300

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <flipstone/position.h>
+
+#include "records/game_record.h"
+
+namespace flipstone {
+
+struct Position::State {
+  std::shared_ptr<const Game> game;
+  records::LiveGame live;
+};
+
+}  // namespace flipstone

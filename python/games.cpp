@@ -1,0 +1,108 @@
+#include "cli/outputs.h"
+#include "config/job.h"
+#include "io/bundle.h"
+#include "io/inputs.h"
+#include "io/warnings.h"
+#include "library/position_state.h"
+#include "python/bindings.h"
+#include "records/game_writer.h"
+#include "records/import.h"
+#include "train/samples.h"
+
+namespace flipstone::python {
+namespace {
+
+struct GameList {
+  std::shared_ptr<const Game> game;
+  train::Games games{};
+  size_t skipped = 0;
+};
+
+GameList load_list(const std::vector<std::string>& paths, const Variant& variant) {
+  records::Collection all = records::collect_games(paths, variant, io::warn);
+  return {all.game,
+          {std::make_move_iterator(all.games.begin()), std::make_move_iterator(all.games.end())},
+          all.skipped};
+}
+
+GameList list_of(const std::vector<Position>& ends) {
+  if (ends.empty()) throw Error("there are no games");
+  GameList list{ends.front().state().game};
+  for (const Position& end : ends) {
+    const Variant& variant = end.state().game->variant();
+    if (variant != list.game->variant())
+      throw Error("game {} is {}, and the first is {}", list.games.size(), variant.describe(),
+                  list.game->variant().describe());
+    if (!end.is_over()) throw Error("game {} is not over", list.games.size());
+    list.games.push_back(end.state().live.record());
+  }
+  return list;
+}
+
+Position end_of(const GameList& self, size_t index) {
+  const records::GameRecord& record = self.games.at(index);
+  Position::State state{self.game, records::LiveGame(*self.game, {record.board})};
+  const records::Visit* visits = record.visits.data();
+  for (const records::Ply& ply : record.plies) {
+    state.live.play(ply, {visits, ply.visited});
+    visits += ply.visited;
+  }
+  return Position(std::move(state));
+}
+
+void save_list(const GameList& self, const std::string& path) {
+  io::forget_inputs();
+  const cli::OutputGate gate({{"save", path, {".games", ".txt", ".ggf", ".pgn", ".psq"}}});
+  records::GameWriter writer(path, records::GameWriter::Format::kOwn);
+  writer.check(*self.game);
+  writer.write_all(*self.game, std::vector(self.games.begin(), self.games.end()));
+}
+
+/// With a count they are drawn as the trainer draws them; else they are all, in order.
+nb::dict samples_of(const GameList& self, const std::string& job,
+                    const std::vector<std::string>& overrides, size_t count, uint64_t seed,
+                    uint64_t round) {
+  const Game& game = *self.game;
+  const size_t cells = game.cell_count();
+  train::Samples samples{network::InputBuffer(cells)};
+  {
+    const nb::gil_scoped_release release;
+    const train::Settings settings = config::sample_settings(
+        game, config::with_overrides(job.empty() ? std::vector<config::Setting>()
+                                                 : config::load_settings(io::find_config(job)),
+                                     overrides));
+    if (count == 0) {
+      samples = train::all_samples(game, self.games, settings.targets, SIZE_MAX, true);
+    } else {
+      train::draw_samples(game, self.games, count, settings, true, Random(seed).child(round),
+                          samples);
+    }
+  }
+  const network::Inputs inputs = samples.positions.inputs();
+  const size_t rows = samples.size();
+  nb::dict arrays;
+  arrays["boards"] = to_numpy<int8_t>(inputs.cells, {rows, cells});
+  arrays["legal"] = to_numpy<bool>(inputs.legal, {rows, cells});
+  arrays["to_move"] = to_numpy<uint8_t>(inputs.to_move, {rows});
+  arrays["values"] = to_numpy<float, float>(samples.values, {rows});
+  arrays["policy_moves"] =
+      to_numpy<int64_t, int64_t>(samples.moves, {rows, train::Samples::kPolicySlots});
+  arrays["policy_shares"] =
+      to_numpy<float, float>(samples.shares, {rows, train::Samples::kPolicySlots});
+  return arrays;
+}
+
+}  // namespace
+
+void bind_games(nb::module_& module) {
+  nb::class_<GameList>(module, "GameList")
+      .def_static("load", load_list, WithoutGil())
+      .def_static("of", list_of)
+      .def_ro("skipped", &GameList::skipped)
+      .def("__len__", [](const GameList& self) { return self.games.size(); })
+      .def("end", end_of)
+      .def("save", save_list, WithoutGil())
+      .def("samples", samples_of);
+}
+
+}  // namespace flipstone::python

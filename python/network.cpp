@@ -1,0 +1,95 @@
+#include <algorithm>
+#include <cmath>
+
+#include "cli/outputs.h"
+#include "engine/games.h"
+#include "io/files.h"
+#include "io/inputs.h"
+#include "networks/architecture.h"
+#include "networks/predictions.h"
+#include "players/entrant.h"
+#include "python/bindings.h"
+
+namespace flipstone::python {
+namespace {
+
+template <class Number>
+using Output = nb::ndarray<Number, nb::c_contig, nb::device::cpu>;
+
+Network create_network(const Variant& variant, const std::string& name, network::Widths widths,
+                       uint64_t seed) {
+  const auto game = make_game(variant);
+  const network::Architecture architecture = network::find_architecture(
+      *game, name.empty() ? network::architecture_names(*game).front() : name);
+  if (widths.empty()) widths = architecture.usual_widths;
+  at_place("hidden", [&] { architecture.check_widths(widths); });
+  return {network::initial_model(*game, {architecture.name, widths}, Random(seed)), variant};
+}
+
+/// Without an architecture, the tensors must tell.
+Network network_from(const std::map<std::string, Array<float>>& weights, Variant variant,
+                     const std::string& architecture) {
+  network::Model model{variant, architecture, {{"source", "imported"}}};
+  for (const auto& [name, array] : weights) {
+    const std::span values(array.data(), array.size());
+    if (!std::ranges::all_of(values, [](float value) { return std::isfinite(value); }))
+      throw Error("the tensor {} holds a number that is not finite", io::quote(name));
+    model.tensors[name] = {{array.shape_ptr(), array.shape_ptr() + array.ndim()},
+                           {values.begin(), values.end()}};
+  }
+  network::identify(model);
+  variant.complete(model.variant);
+  if (variant.game == model.variant.game) model.variant = make_game(variant)->variant();
+  return {std::move(model), variant};
+}
+
+nb::dict weights_of(const Network& self) {
+  nb::dict weights;
+  for (const auto& [name, tensor] : self.model.tensors)
+    weights[name.c_str()] =
+        to_numpy<float>(std::span(tensor.values), {tensor.shape.begin(), tensor.shape.end()});
+  return weights;
+}
+
+void predict_into(const Network& self, const Array<Cell>& boards, size_t first,
+                  const Output<double>& values, const Output<float>& logits) {
+  if (logits.size() != 0 && logits.size() != boards.size()) throw Error("each cell needs a logit");
+  network::predict(*self.game, *self.evaluator, {boards.data(), boards.size()},
+                   {values.data(), values.size()}, {logits.data(), logits.size()}, first);
+}
+
+void save_network(const Network& self, const std::string& path) {
+  io::forget_inputs();
+  const cli::OutputGate gate({{"save", path, {".safetensors"}}});
+  io::write_file(path, network::encode_model(self.model));
+}
+
+}  // namespace
+
+Network::Network(network::Model weights, Variant variant) : model(std::move(weights)) {
+  variant.complete(model.variant);
+  game = make_game(variant);
+  evaluator = network::make_evaluator(*game, model);
+  model.variant = game->variant();
+}
+
+void bind_network(nb::module_& module) {
+  nb::class_<Network>(module, "Network")
+      .def_static(
+          "load",
+          [](const std::string& source, const Variant& variant) {
+            return Network(players::load_network(source), variant);
+          },
+          WithoutGil())
+      .def_static("create", create_network, WithoutGil())
+      .def_static("from_weights", network_from)
+      .def_prop_ro("variant", [](const Network& self) { return self.model.variant; })
+      .def_prop_ro("architecture", [](const Network& self) { return self.model.architecture; })
+      .def_prop_ro("origin", [](const Network& self) { return self.model.origin; })
+      .def("weights", weights_of)
+      .def("predict", predict_into, "boards"_a, "first"_a, "values"_a.noconvert(),
+           "logits"_a.noconvert(), WithoutGil())
+      .def("save", save_network, WithoutGil());
+}
+
+}  // namespace flipstone::python

@@ -1,0 +1,56 @@
+"""The examples, and the manual's Python."""
+
+import copy
+import re
+import runpy
+import sys
+from collections import OrderedDict
+from pathlib import Path
+
+import pytest
+import torch
+from program import ROOT
+
+import flipstone
+
+
+def test_a_convolutional_network_learns_from_our_samples(
+    monkeypatch: pytest.MonkeyPatch, capsys: pytest.CaptureFixture[str]
+) -> None:
+    monkeypatch.setattr(sys, "argv", ["example", "--games=2000", "--steps=400", "--pairs=30"])
+    runpy.run_path(str(ROOT / "examples/convolutional_network.py"), run_name="__main__")
+    # An untrained one scores about a tenth.
+    assert float(capsys.readouterr().out.split()[2].strip("[,")) > 0.25
+
+
+def test_the_example_sweep_finds_that_outcomes_teach_more_than_search_scores() -> None:
+    (variant,) = flipstone.sweep("sweep-lambda")["variants"]
+    assert (variant["name"], variant["seeds"]) == ("search scores", 3)
+    assert variant["elo_low"] < variant["elo"] < -100
+
+
+def test_the_code_of_the_guide_runs() -> None:
+    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)
+    Path("guide.py").write_text("\n".join(blocks))
+    names = runpy.run_path("guide.py")
+    assert {"position", "model", "games", "player", "result"} <= set(names)
+
+
+def test_a_pytorch_module_plays_as_the_model_of_its_weights() -> None:
+    model = flipstone.Model.load("reversi")
+    layers = {
+        "hidden": torch.nn.Linear(64, 128),
+        "relu": torch.nn.ReLU(),
+        "output": torch.nn.Linear(128, 1),
+        "tanh": torch.nn.Tanh(),
+    }
+    module = torch.nn.Sequential(OrderedDict(layers))
+    module.load_state_dict({name: torch.from_numpy(each) for name, each in model.weights().items()})
+    position = flipstone.Position("reversi").play("f5 d6 c3")
+    value = flipstone.Model.from_weights(module.state_dict()).values([position.board()])[0]
+    for function in (
+        lambda boards: module(torch.from_numpy(boards)).squeeze(),
+        copy.deepcopy(module).bfloat16(),
+    ):
+        player = flipstone.Player.from_function(function, game="reversi", spec="depth=1")
+        assert flipstone.analyze(player, position)["value"] == pytest.approx(value, abs=0.03)
