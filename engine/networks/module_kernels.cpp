@@ -101,27 +101,50 @@ HWY_INLINE hn::Vec<Tag> load_turned(const float* row, size_t at,
 #endif
 }
 
-void gather(const float* table, size_t width, std::span<const Pick> picks,
-            std::span<const Pick> next, float* sum) {
-  for (size_t at = 0; at < width; at += kLanes) {
-    auto total = hn::Zero(Tag());
-    for (size_t i = 0; i < picks.size(); ++i) {
-      __builtin_prefetch(table + next[i].row * width + at);
-      total = hn::Add(total,
-                      load_turned(table + picks[i].row * width, at, kShuffles[0][picks[i].order]));
-    }
-    hn::StoreU(total, Tag(), sum + at);
+/// kWidth channels from `first` on, which stay in registers.
+template <size_t kWidth>
+HWY_INLINE void gather_strip(const float* table, size_t width, size_t first,
+                             std::span<const Pick> picks, std::span<const Pick> next, float* sum) {
+  hn::Vec<Tag> totals[kWidth / kLanes];  // NOLINT(*-avoid-c-arrays)
+  for (auto& total : totals) total = hn::Zero(Tag());
+  for (size_t i = 0; i < picks.size(); ++i) {
+    for (size_t at = 0; at < kWidth; at += 16)
+      __builtin_prefetch(table + next[i].row * width + first + at);
+    for (size_t k = 0; k < kWidth / kLanes; ++k)
+      totals[k] = hn::Add(totals[k], load_turned(table + picks[i].row * width, first + k * kLanes,
+                                                 kShuffles[0][picks[i].order]));
   }
+  for (size_t k = 0; k < kWidth / kLanes; ++k)
+    hn::StoreU(totals[k], Tag(), sum + first + k * kLanes);
 }
 
-void scatter(const float* sums, size_t width, std::span<const Pick> picks, float* table) {
-  for (const Pick pick : picks) {
+void gather(const float* table, size_t width, std::span<const Pick> picks,
+            std::span<const Pick> next, float* sum) {
+  if (width == 64) return gather_strip<64>(table, 64, 0, picks, next, sum);
+  if (width == 32) return gather_strip<32>(table, 32, 0, picks, next, sum);
+  for (size_t first = 0; first < width; first += 16)
+    gather_strip<16>(table, width, first, picks, next, sum);
+}
+
+HWY_INLINE void scatter_at_width(const float* sums, size_t width, std::span<const Pick> picks,
+                                 float* table) {
+  constexpr size_t kPicksAhead = 8;
+  for (size_t i = 0; i < picks.size(); ++i) {
+    const float* ahead = sums + picks[std::min(i + kPicksAhead, picks.size() - 1)].sum * width;
+    for (size_t at = 0; at < width; at += 16) __builtin_prefetch(ahead + at);
+    const Pick pick = picks[i];
     float* row = table + pick.row * width;
     for (size_t at = 0; at < width; at += kLanes) {
       const auto part = load_turned(sums + pick.sum * width, at, kShuffles[1][pick.order]);
       hn::StoreU(hn::Add(part, hn::LoadU(Tag(), row + at)), Tag(), row + at);
     }
   }
+}
+
+void scatter(const float* sums, size_t width, std::span<const Pick> picks, float* table) {
+  if (width == 64) return scatter_at_width(sums, 64, picks, table);
+  if (width == 32) return scatter_at_width(sums, 32, picks, table);
+  scatter_at_width(sums, width, picks, table);
 }
 
 }  // namespace

@@ -57,26 +57,39 @@ HWY_INLINE int corner_logit(const CornerNetwork& network, const int16_t* offsets
     active[i] = static_cast<int16_t>(raised * raised >> 16);
   }
 #else
-  const hn::CappedTag<int16_t, (kWidth > 0 ? 2 * kBlock : kBlock)> tag;
-#pragma GCC unroll 2
-  for (size_t at = 0; at < channels; at += hn::Lanes(tag)) {
-    auto sum = hn::Zero(tag);
-    auto part = hn::Zero(tag);
+  // A row is read whole, so that all its cache lines are on their way at once.
+  constexpr size_t kGroup = kWidth > 0 ? kWidth : kBlock;
+  const hn::CappedTag<int16_t, std::min(kGroup, 2 * kBlock)> tag;
+  constexpr size_t kLanes = hn::MaxLanes(tag);
+  constexpr size_t kTurned = (kCornerChannels + kLanes - 1) / kLanes;
+  for (size_t at = 0; at < channels; at += kGroup) {
+    hn::Vec<decltype(tag)> sums[kGroup / kLanes];  // NOLINT(*-avoid-c-arrays)
+    hn::Vec<decltype(tag)> parts[kTurned];         // NOLINT(*-avoid-c-arrays)
+    for (auto& sum : sums) sum = hn::Zero(tag);
+    for (auto& part : parts) part = hn::Zero(tag);
 #pragma GCC unroll 64
     for (size_t i = 0; i < kAllFeatures; ++i) {
+      const int16_t* picked = row(kByPlacement[i]) + at;
+      for (size_t k = 0; k < kGroup / kLanes; ++k) {
+        auto& sum = k < kTurned ? parts[k] : sums[k];
+        sum = hn::Add(sum, hn::Load(tag, picked + k * kLanes));
+      }
       const size_t symmetry = placement(kByPlacement[i]);
-      part = hn::Add(part, hn::Load(tag, row(kByPlacement[i]) + at));
       if (i + 1 < kAllFeatures && placement(kByPlacement[i + 1]) == symmetry) continue;
-      sum = hn::Add(sum, hn::TableLookupBytes(part, hn::Load(tag, &kShuffles[symmetry][at])));
-      part = hn::Zero(tag);
+      for (size_t k = 0; k < kTurned; ++k) {
+        const auto shuffle = hn::Load(tag, &kShuffles[symmetry][at + k * kLanes]);
+        sums[k] = hn::Add(sums[k], hn::TableLookupBytes(parts[k], shuffle));
+        parts[k] = hn::Zero(tag);
+      }
     }
-    const auto clipped = hn::Clamp(sum, hn::Zero(tag), hn::Load(tag, &network.clips[at]));
-    const auto raised = hn::Mul(clipped, hn::Load(tag, &network.gains[at]));
-    hn::Store(hn::MulHigh(raised, raised), tag, &active[at]);
+    for (size_t k = 0, i = at; k < kGroup / kLanes; ++k, i += kLanes) {
+      const auto clipped = hn::Clamp(sums[k], hn::Zero(tag), hn::Load(tag, &network.clips[i]));
+      const auto raised = hn::Mul(clipped, hn::Load(tag, &network.gains[i]));
+      hn::Store(hn::MulHigh(raised, raised), tag, &active[i]);
+    }
   }
 #endif
-  return run_head(network.heads[head], active, channels,
-                  kWidth > 0 ? kUsualNeurons : network.neurons);
+  return run_head<(kWidth > 0 ? kUsualNeurons : 0)>(network.heads[head], active, channels);
 }
 
 class Accumulator : public PatternAccumulator {

@@ -35,7 +35,7 @@ HWY_NOINLINE int pattern_logit(const PatternNetwork& network, const int16_t* off
     for (size_t k = 0; k < kGroup / kLanes; ++k)
       hn::Store(hn::Max(sums[k], hn::Zero(Tag())), Tag(), &active[at + k * kLanes]);
   }
-  return run_head(network.heads[head], active, channels, kNeurons > 0 ? kNeurons : network.neurons);
+  return run_head<kNeurons>(network.heads[head], active, channels);
 }
 
 class Accumulator : public PatternAccumulator {

@@ -22,8 +22,10 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 using Activations = std::array<int16_t, kWidestLayer>;
 
-/// The logit, from activations of 0 or more.
-HWY_INLINE int run_head(const Head& head, Activations& active, size_t channels, size_t neurons) {
+/// The logit, from activations of 0 or more. kNeurons promises the head's width; 0 is any.
+template <size_t kNeurons>
+HWY_INLINE int run_head(const Head& head, Activations& active, size_t channels) {
+  const size_t neurons = kNeurons > 0 ? kNeurons : head.biases.size();
   int32_t logit = head.output_bias;
 #if FLIPSTONE_SCALAR
   for (size_t neuron = 0; neuron < neurons; ++neuron) {
@@ -39,18 +41,27 @@ HWY_INLINE int run_head(const Head& head, Activations& active, size_t channels, 
   // One instruction multiplies a pair of channels by each neuron's pair of weights.
   const hn::CappedTag<int32_t, kBlock> wide;
   const hn::Repartition<int16_t, decltype(wide)> narrow;
+  constexpr size_t kGroup = kNeurons > 0 ? kNeurons : kBlock;
+  constexpr size_t kLanes = hn::MaxLanes(wide);
   auto total = hn::Zero(wide);
-  for (size_t neuron = 0; neuron < neurons; neuron += hn::Lanes(wide)) {
-    auto sum = hn::Load(wide, &head.biases[neuron]);
+  for (size_t first = 0; first < neurons; first += kGroup) {
+    hn::Vec<decltype(wide)> sums[kGroup / kLanes];  // NOLINT(*-avoid-c-arrays)
+    for (size_t k = 0; k < kGroup / kLanes; ++k)
+      sums[k] = hn::Load(wide, &head.biases[first + k * kLanes]);
+#pragma GCC unroll 4
     for (size_t i = 0; i < channels; i += 2) {
       int32_t pair = 0;
       std::memcpy(&pair, &active[i], sizeof(pair));
-      sum = network::HWY_NAMESPACE::add_pair_products(
-          wide, hn::BitCast(narrow, hn::Set(wide, pair)),
-          hn::Load(narrow, &head.weights[i * neurons + 2 * neuron]), sum);
+      const auto pairs = hn::BitCast(narrow, hn::Set(wide, pair));
+      const int16_t* weights = &head.weights[i * neurons + 2 * first];
+      for (size_t k = 0; k < kGroup / kLanes; ++k)
+        sums[k] = network::HWY_NAMESPACE::add_pair_products(
+            wide, pairs, hn::Load(narrow, weights + 2 * k * kLanes), sums[k]);
     }
-    const auto activation = hn::ShiftRight<kActivationShift>(hn::Max(sum, hn::Zero(wide)));
-    total = hn::Add(total, hn::Mul(activation, hn::Load(wide, &head.signs[neuron])));
+    for (size_t k = 0; k < kGroup / kLanes; ++k) {
+      const auto activation = hn::ShiftRight<kActivationShift>(hn::Max(sums[k], hn::Zero(wide)));
+      total = hn::Add(total, hn::Mul(activation, hn::Load(wide, &head.signs[first + k * kLanes])));
+    }
   }
   logit += network::HWY_NAMESPACE::sum_of_lanes(wide, total);
 #endif
