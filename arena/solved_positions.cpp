@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "engine/core/notation.h"
 #include "engine/players/search_task.h"
 
 namespace flipstone::arena {
@@ -40,18 +41,31 @@ SolvedPositions::SolvedPositions(const Game& game, size_t count, int empty) {
       .run([&](Solved solved) { positions_.push_back(std::move(solved)); });
 }
 
-SolvedPositions::Error SolvedPositions::error_of(const players::Factory& network, int depth) const {
-  const auto player = network.make_player();
+SolvedPositions::Error SolvedPositions::error_of(const players::Factory& player) const {
+  return error_by(player, [&](players::Player& own, const Board& board) {
+    const records::Ply ply =
+        own.choose(records::LiveGame(*player.game, {board_text(*player.game, board)}), {});
+    if (!ply.has_score()) throw flipstone::Error("{} gave no score", player.spec.text);
+    return ply;
+  });
+}
+
+SolvedPositions::Error SolvedPositions::static_error_of(const players::Factory& network) const {
+  return error_by(network, [](players::Player& own, const Board& board) {
+    return records::Ply::searched(kNoMove, own.engine()->evaluate(board));
+  });
+}
+
+SolvedPositions::Error SolvedPositions::error_by(const players::Factory& factory,
+                                                 const Scorer& score) const {
+  const auto player = factory.make_player();
   double squares = 0;
   double products = 0;
   double own_squares = 0;
   for (const auto& [board, margin] : positions_) {
     player->new_game(Random(1));
-    search::Engine& engine = *player->engine();
-    const search::Score score =
-        depth == 0 ? engine.evaluate(*board) : engine.search(*board, {.depth = depth}).score;
-    const double discs = records::Ply::searched(kNoMove, {score.value, 0, score.margin})
-                             .expected_margin(*network.game, network.margin_scale());
+    const double discs =
+        score(*player, *board).expected_margin(*factory.game, factory.margin_scale());
     squares += (discs - margin) * (discs - margin);
     products += discs * margin;
     own_squares += discs * discs;

@@ -19,10 +19,15 @@ class SolvedPositions {
     /// Of the exact scores over the player's. Above 1, it understates a lead.
     double slope;
   };
-  /// Of a network's search to that depth, or with 0 of its evaluation.
-  Error error_of(const players::Factory& network, int depth) const;
+  /// Of the scores that any player gives with its moves. Throws if it gives none.
+  Error error_of(const players::Factory& player) const;
+  /// Of a network's evaluation, with no search.
+  Error static_error_of(const players::Factory& network) const;
 
  private:
+  using Scorer = std::function<records::Ply(players::Player&, const Board&)>;
+  Error error_by(const players::Factory& factory, const Scorer& score) const;
+
   struct Solved {
     std::shared_ptr<const Board> board;
     int margin;

@@ -7,14 +7,18 @@ namespace {
 
 TEST(SolvedPositions, OrderNetworksAsMatchesDoAndFindNoErrorInPerfectPlay) {
   const arena::SolvedPositions solved(*reversi(), 60, 10);
-  const auto error = [&](const std::string& name, int depth) {
-    return solved.error_of(
-        load_player(reversi(), source_path("models/" + name + ".safetensors").string()), depth);
+  const auto player = [](const std::string& name, int depth) {
+    return load_player(reversi(), fmt::format("{},search=plain,depth={}",
+                                              source_path("models/" + name).string(), depth));
   };
-  EXPECT_LT(error("reversi-pattern", 0).discs, error("reversi", 0).discs);
-  EXPECT_LT(error("reversi-pattern", 3).discs, error("reversi-pattern", 0).discs);
-  EXPECT_EQ(error("reversi", 10).discs, 0);
-  EXPECT_EQ(error("reversi", 10).slope, 1);
+  const auto corners = player("reversi-pattern.safetensors", 3);
+  const auto flat = player("reversi.safetensors", 10);
+  EXPECT_LT(solved.static_error_of(corners).discs, solved.static_error_of(flat).discs);
+  EXPECT_LT(solved.error_of(corners).discs, solved.static_error_of(corners).discs);
+  EXPECT_EQ(solved.error_of(flat).discs, 0);
+  EXPECT_EQ(solved.error_of(flat).slope, 1);
+  EXPECT_THAT(error_of([&] { solved.error_of(load_player(reversi(), "random")); }),
+              HasSubstr("random gave no score"));
 }
 
 }  // namespace

@@ -204,8 +204,9 @@ Job default_job(const Game& game, const std::string& architecture) {
 }
 
 std::string ArenaConfig::search_keys(const search::Limits& of_match) const {
-  const search::Limits own = mode == search::Mode::kMcts ? search::Limits{.nodes = of_match.nodes}
-                                                         : search::Limits{.depth = of_match.depth};
+  const search::Limits own = mode == search::Mode::kMcts || of_match.nodes > 0
+                                 ? search::Limits{.nodes = of_match.nodes}
+                                 : search::Limits{.depth = of_match.depth};
   return players::keys_text({.source = "", .mode = mode, .limits = own}).substr(1);
 }
 

@@ -78,7 +78,7 @@ struct ArenaConfig {
   /// Of the matches of each generation, and of the final ones.
   search::Limits limits() const { return {depth, static_cast<uint64_t>(nodes)}; }
   search::Limits final_limits() const { return {final_depth, static_cast<uint64_t>(final_nodes)}; }
-  /// The player keys of a checkpoint under those. MCTS takes the nodes, and any other the depth.
+  /// The player keys of a checkpoint under those. Nodes take the place of the depth.
   std::string search_keys(const search::Limits& of_match) const;
 };
 

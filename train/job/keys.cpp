@@ -108,10 +108,9 @@ void declare_arena(Schema& keys, ArenaConfig& config) {
               "The kind of search that a checkpoint uses in its matches.");
   keys.number("arena.depth", config.depth, 1, search::kMaxDepth,
               "The depth of a checkpoint in its matches, and of an opponent that names no limit.");
-  const auto is_alpha_beta = [&config] { return config.mode != search::Mode::kMcts; };
-  keys.number("arena.nodes", config.nodes, 0, 1'000'000'000,
-              "Under MCTS, a checkpoint's simulations in its matches; 0 for a player's usual 800.")
-      .idle_if(is_alpha_beta, "arena.search is not mcts");
+  keys.number(
+      "arena.nodes", config.nodes, 0, 1'000'000'000,
+      "A checkpoint's nodes in its matches, in place of that depth. Under MCTS, 0 means 800.");
   keys.number("arena.pairs", config.pairs, 1, 100'000,
               "Pairs of games per checkpoint and opponent.");
   keys.number(
@@ -142,8 +141,7 @@ void declare_arena(Schema& keys, ArenaConfig& config) {
               "The depth of the match that the best network plays at the end of the run.")
       .changeable();
   keys.number("arena.final_nodes", config.final_nodes, 0, 1'000'000'000,
-              "Under MCTS, the simulations in the final match; 0 for a player's usual 800.")
-      .idle_if(is_alpha_beta, "arena.search is not mcts")
+              "The same in place of the final match's depth.")
       .changeable();
   keys.number("arena.final_pairs", config.final_pairs, 1, 100'000,
               "Pairs of games in the final match, which has openings of its own.")

@@ -37,7 +37,7 @@ class CheckpointMatches {
   RatedCheckpoint rate(const players::Factory& candidate, RunState& state) const;
   /// In discs, if the job asks for it.
   std::optional<double> exact_error(const players::Factory& candidate) const {
-    return solved_ ? std::optional(solved_->error_of(candidate, 0).discs) : std::nullopt;
+    return solved_ ? std::optional(solved_->static_error_of(candidate).discs) : std::nullopt;
   }
 
   /// On the openings of the final match.

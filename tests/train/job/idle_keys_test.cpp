@@ -28,7 +28,6 @@ TEST(IdleKeys, EachSwitchThatIsOffIsGivenAsTheReason) {
       {"", "policy_gradient.clip=0.5", "policy_gradient.weight is 0"},
       {"", "train.policy_weight=1", "no policy head"},
       {"", "selfplay.root_noise=0.25", "does not search by mcts"},
-      {"", "arena.nodes=50", "arena.search is not mcts"},
       {"network: {module: true}", "network.hidden=8", "its own shape"},
       {"", "arena.gate_pairs=5", "arena.gate is false"},
       {"selfplay: {search: mcts, nodes: 9}", "selfplay.depth=4", "mcts"},

@@ -44,6 +44,13 @@ class Training : public testing::Test {
   std::string job_ = folder_.write("job.yaml", kTinyJob);
 };
 
+TEST_F(Training, CheckpointsPlayAtANodeCountAndAnOpponentKeepsItsDepth) {
+  run("run", {"generations=1", "arena.search=full", "arena.nodes=50"});
+  EXPECT_THAT(read(folder_ / "run/metrics.jsonl"),
+              AllOf(HasSubstr(R"("candidate":"generation 1,search=full,nodes=50")"),
+                    HasSubstr(R"("opponent":"baseline,depth=1")")));
+}
+
 TEST_F(Training, AShortJobBeatsRandomAndWouldLoseWithTheSignFlipped) {
   run("run", {"generations=12", "selfplay.games=1000", "replay.games=4000", "train.steps=200",
               "train.batch=256"});
