@@ -1,6 +1,6 @@
 # A wide corners network from zero, for as long as you let it run.
 base: reversi-pattern
-generations: 2000
+generations: 1000
 network: {hidden: [64, 32]}
 selfplay: {max_opening_plies: 20, random_moves: 0.03, detours: 0.3}
 arena: {rating_every: 20, solved_positions: 4000}
@@ -9,10 +9,12 @@ phases:
   # Short generations, while each one changes the play a lot.
   - generations: 30
   # Many cheap games, while the tables fill.
-  - generations: 130
+  - generations: 170
     selfplay: {games: 20000, exact: 9}
     train: {steps: 160, batch: 16384, decay_generations: 10}
-  # A teacher that searches more in each generation. The learning rate goes on from where it was.
-  - selfplay: {games: 16000, exact: 10}
-    labels: {share: 0.1, nodes: 600, growth: 3}
-    train: {steps: 160, batch: 16384, learning_rate: 0.0013, decay_generations: 140}
+  # Better games, since a network learns what a position is worth to the player of its games.
+  - generations: 100
+    selfplay: {games: 16000, depth: 3, exact: 12}
+    train: {steps: 160, batch: 16384, learning_rate: 0.001, decay_generations: 100}
+  - selfplay: {games: 12000, depth: 4, exact: 13}
+    train: {steps: 120, batch: 16384, learning_rate: 0.0007, decay_generations: 100}
