@@ -1,5 +1,6 @@
 #include "arena/solved_positions.h"
 
+#include <Eigen/Core>
 #include <cmath>
 
 #include "engine/core/notation.h"
@@ -59,18 +60,18 @@ SolvedPositions::Error SolvedPositions::static_error_of(const players::Factory& 
 SolvedPositions::Error SolvedPositions::error_by(const players::Factory& factory,
                                                  const Scorer& score) const {
   const auto player = factory.make_player();
-  double squares = 0;
-  double products = 0;
-  double own_squares = 0;
-  for (const auto& [board, margin] : positions_) {
+  Eigen::ArrayXd own(positions_.size());
+  Eigen::ArrayXd exact(positions_.size());
+  for (Eigen::Index i = 0; i < own.size(); ++i) {
     player->new_game(Random(1));
-    const double discs =
-        score(*player, *board).expected_margin(*factory.game, factory.margin_scale());
-    squares += (discs - margin) * (discs - margin);
-    products += discs * margin;
-    own_squares += discs * discs;
+    own[i] =
+        score(*player, *positions_[i].board).expected_margin(*factory.game, factory.margin_scale());
+    exact[i] = positions_[i].margin;
   }
-  return {std::sqrt(squares / static_cast<double>(positions_.size())), products / own_squares};
+  own -= own.mean();
+  exact -= exact.mean();
+  const double slope = (own == 0).all() ? 0 : (own * exact).sum() / own.square().sum();
+  return {std::sqrt((exact - slope * own).square().mean()), slope};
 }
 
 }  // namespace flipstone::arena

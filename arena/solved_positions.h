@@ -13,10 +13,12 @@ class SolvedPositions {
 
   SolvedPositions(const Game& game, size_t count, int empty = kUsualEmpty);
 
+  /// By the straight line that best gives the exact scores from the player's.
   struct Error {
-    /// The root of the mean squared error.
+    /// How far they lie from that line, as a root of the mean square. An offset or a scale changes
+    /// no move, and would hide what does.
     double discs;
-    /// Of the exact scores over the player's. Above 1, it understates a lead.
+    /// Above 1, the player understates a lead.
     double slope;
   };
   /// Of the scores that any player gives with its moves. Throws if it gives none.
