@@ -11,6 +11,12 @@ matches:
     opponent: baseline
     sprt: [180, 240]
 
+  # An hour's network of 32 channels fails this one.
+  - name: reversi-pattern, against a search twice as deep
+    candidate: models/reversi-pattern.safetensors,search=plain,depth=3
+    opponent: models/reversi.safetensors,search=plain,depth=6
+    sprt: [155, 190]
+
   - name: reversi-pattern, full search against plain
     candidate: models/reversi-pattern.safetensors,nodes=20000
     opponent: models/reversi-pattern.safetensors,search=plain,depth=4

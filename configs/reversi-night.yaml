@@ -1,4 +1,5 @@
 # A wide corners network from zero, for as long as you let it run.
+# Its generation 402, rounded by `export --half`, is models/reversi-pattern.safetensors.
 base: reversi-pattern
 generations: 1000
 network: {hidden: [64, 32]}

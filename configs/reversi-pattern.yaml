@@ -1,4 +1,4 @@
-# The corners network from zero, in minutes. It begins as reversi-hour.yaml does.
+# The corners network from zero, in minutes. reversi-night.yaml makes the strongest one.
 game: reversi
 network:
   architecture: corners

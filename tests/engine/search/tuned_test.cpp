@@ -83,7 +83,9 @@ TEST_P(TunedSearch, PonderingLeavesLessToSearch) {
   uint64_t warm = 0;
   for (const auto& board : boards()) {
     const auto next = board->clone();
-    next->play(engine.search(*board).best);
+    // The move that pondering will expect.
+    engine.clear();
+    next->play(engine.search(*board, {.depth = 9}).best);
     engine.clear();
     cold += engine.search(*next).nodes;
     engine.clear();
