@@ -5,6 +5,7 @@
 
 #include "base/io/error.h"
 #include "engine/core/notation.h"
+#include "engine/search/discs.h"
 
 namespace flipstone::records {
 
@@ -31,9 +32,8 @@ Ply Ply::searched(Move move, const search::Score& score) {
 double Ply::expected_margin(const Game& game, double margin_scale) const {
   if (choice == Choice::kProven) return score;
   const auto most = static_cast<double>(game.cell_count());
-  return std::clamp(
-      (margin_scale > 0 ? margin_scale : game.defaults().margin_scale) * std::atanh(value()), -most,
-      most);
+  const double scale = margin_scale > 0 ? margin_scale : game.defaults().margin_scale;
+  return std::clamp(search::discs_per_logit(scale) * std::atanh(value()), -most, most);
 }
 
 GameRecord GameRecord::without_scores() const {
@@ -58,9 +58,9 @@ void rescale(const Game& game, GameRecord& record, std::array<double, 2> from, d
     const double own = from[std::exchange(side, 1 - side)];
     const bool has_value =
         ply.has_score() && ply.choice != Choice::kProven && ply.choice != Choice::kSampled;
-    if (has_value && own > 0 && to > 0 && own != to)
-      ply.score =
-          Ply::searched(ply.move, {portable_tanh(portable_atanh(ply.value()) * own / to)}).score;
+    if (!has_value || own == 0 || to == 0 || own == to) continue;
+    const double discs = portable_atanh(ply.value()) * search::discs_per_logit(own);
+    ply.score = Ply::searched(ply.move, {portable_tanh(discs / search::discs_per_logit(to))}).score;
   }
 }
 

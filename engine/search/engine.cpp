@@ -1,6 +1,7 @@
 #include "engine/search/engine.h"
 
 #include "base/io/error.h"
+#include "engine/search/discs.h"
 
 #include <cmath>
 
@@ -87,8 +88,8 @@ void Engine::count_discs(Result& result) const {
     if (score.is_proven()) {
       score.discs = score.margin ? score.margin : score.bound;
     } else if (margin_scale() > 0) {
-      score.discs =
-          std::round(100 * std::clamp(margin_scale() * std::atanh(score.value), -64.0, 64.0)) / 100;
+      const double discs = discs_per_logit(margin_scale()) * std::atanh(score.value);
+      score.discs = std::round(100 * std::clamp(discs, -64.0, 64.0)) / 100;
     }
   };
   count(result.score);

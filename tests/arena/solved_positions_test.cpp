@@ -21,5 +21,11 @@ TEST(SolvedPositions, OrderNetworksAsMatchesDoAndFindNoErrorInPerfectPlay) {
               HasSubstr("random gave no score"));
 }
 
+TEST(SolvedPositions, TheShippedNetworkShowsLeadsAtTheirTrueSize) {
+  const auto network =
+      load_player(reversi(), source_path("models/reversi-pattern.safetensors").string());
+  EXPECT_NEAR(arena::SolvedPositions(*reversi(), 400).static_error_of(network).slope, 1, 0.06);
+}
+
 }  // namespace
 }  // namespace flipstone::test

@@ -95,13 +95,22 @@ TEST(Labels, ValuesMoveFromOneMarginScaleToAnother) {
   for (const double x : {-0.9999, -0.3, 0.0, 1e-3, 0.76})
     EXPECT_NEAR(portable_atanh(x), std::atanh(x), 1e-11);
   const auto scored = [](double discs, double scale) {
-    return records::Ply::searched(0, {std::tanh(discs / scale)});
+    // What a network learns where the margins are normal, with a deviation of 10 discs.
+    double sum = 0;
+    double weights = 0;
+    for (int luck = -50; luck <= 50; ++luck) {
+      const double weight = std::exp(-luck * luck / 200.0);
+      sum += weight * std::tanh((discs + luck) / scale);
+      weights += weight;
+    }
+    return records::Ply::searched(0, {sum / weights});
   };
   records::GameRecord record{"",
                              {scored(10, 24), scored(-6, 12), {0, records::Choice::kProven, 4}}};
   records::rescale(*reversi(), record, {24, 12}, 48);
-  EXPECT_NEAR(record.plies[0].score, scored(10, 48).score, 1);
-  EXPECT_NEAR(record.plies[1].score, scored(-6, 48).score, 1);
+  EXPECT_NEAR(record.plies[0].value(), scored(10, 48).value(), 0.005);
+  EXPECT_NEAR(record.plies[1].value(), scored(-6, 48).value(), 0.01);
+  EXPECT_NEAR(record.plies[0].expected_margin(*reversi(), 48), 10, 0.25);
   EXPECT_EQ(record.plies[2].score, 4);
 }
 

@@ -7,6 +7,7 @@
 #include "engine/networks/areas/network.h"
 #include "engine/networks/corners/network.h"
 #include "engine/networks/flat/network.h"
+#include "engine/search/discs.h"
 #include "engine/search/engine.h"
 
 namespace flipstone::network {
@@ -61,7 +62,8 @@ struct WeightsWriter {
     number(architecture);
     number(game.size());
     number(channels);
-    number(std::lround(1000 * margin_scale_of(game, model)));
+    const double scale = margin_scale_of(game, model);
+    number(scale > 0 ? std::lround(1000 * search::discs_per_logit(scale)) : 0);
   }
 
   const Game& game;

@@ -70,9 +70,9 @@ typedef struct {
 // The weights. Threads may share them.
 typedef struct {
   int architecture;
-  int size;             // The side of the board that it learnt on.
-  int channels;         // The width of a row of the table.
-  double margin_scale;  // In Reversi, a logit of 1 is worth this many discs.
+  int size;                // The side of the board that it learnt on.
+  int channels;            // The width of a row of the table.
+  double discs_per_logit;  // In Reversi, atanh(value) times this is the expected final margin.
   const int16_t* table;
   int layer_count;
   fs_layer layers[FS_MAX_LAYERS];
@@ -738,7 +738,7 @@ static inline const char* fs_read(fs_net* net, size_t size) {
   net->architecture = fs_number(&reader, FS_FLAT, FS_AREAS);
   net->size = fs_number(&reader, 8, FS_MAX_SIZE);
   net->channels = fs_number(&reader, 16, FS_MAX_WIDTH);
-  net->margin_scale = fs_number(&reader, 0, INT32_MAX) / 1000.0;
+  net->discs_per_logit = fs_number(&reader, 0, INT32_MAX) / 1000.0;
   reader.is_bad |= net->channels % 16 != 0;
   if (net->architecture == FS_FLAT) fs_read_flat(&reader, net);
   if (net->architecture == FS_CORNERS) fs_read_corners(&reader, net);
