@@ -60,7 +60,8 @@ std::vector<Workload> bench_workloads() {
   const auto corners = with_noisy(*reversi, untrained_model(*reversi, "corners"), "corners.weight");
   const auto gomoku = make_game({"gomoku", 0, ""});
   const auto lines = network::make_evaluator(*gomoku, untrained_model(*gomoku, "lines"));
-  const auto areas = network::make_evaluator(*gomoku, untrained_model(*gomoku, "areas"));
+  const auto areas = network::make_evaluator(
+      *gomoku, network::initial_model(*gomoku, {"areas", {32, 32}}, Random(1)));
   const auto perft = [reversi] {
     const io::Stopwatch clock;
     return Measurement{reversi->start()->perft(11), clock.seconds()};

@@ -9,6 +9,7 @@
 #include <hwy/highway.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "engine/networks/dense.h"
 #include "engine/search/score.h"
@@ -49,76 +50,92 @@ HWY_INLINE hn::Vec<Wide> add_pair_products(Wide wide, hn::Vec<hn::Repartition<in
 class DenseRunner {
  public:
   explicit DenseRunner(const DenseLayers& head)
-      : head_(head), sums_(kMaxWidth), activations_(kMaxWidth) {}
+      : head_(head), activations_(kMaxHiddenLayers * kMaxWidth) {}
 
   /// The network's logit, from activations of 0 to DenseLayers::kMaxActivation.
   int run(const int32_t* inputs) {
+    int32_t* outputs = activations_.data();
     for (const DenseLayers::Layer& layer : head_.hidden) {
-      multiply(layer, inputs, sums_.data());
-      for (size_t i = 0; i < layer.outputs; ++i) {
-        activations_[i] = static_cast<int32_t>(std::clamp<int64_t>(
-            sums_[i] >> DenseLayers::kWeightBits, 0, DenseLayers::kMaxActivation));
-      }
-      inputs = activations_.data();
+      multiply<DenseLayers::kWeightBits>(layer, inputs, 0, DenseLayers::kMaxActivation, outputs);
+      inputs = std::exchange(outputs, outputs + layer.outputs);
     }
+    last_ = inputs;
     int64_t sum = head_.output.biases[0];
-    for (size_t i = 0; i < head_.output.inputs; ++i) sum += head_.output.weights[i] * inputs[i];
-    constexpr int kShift =
-        DenseLayers::kActivationBits + DenseLayers::kWeightBits - search::kLogitBits;
-    return static_cast<int>(
-        std::clamp<int64_t>(sum >> kShift, -search::kMaxLogit, search::kMaxLogit));
+    for (size_t i = 0; i < head_.output.inputs; ++i)
+      sum += int64_t{head_.output.weights[i]} * inputs[i];
+    return static_cast<int>(std::clamp<int64_t>(sum >> (kSumBits - search::kLogitBits),
+                                                -search::kMaxLogit, search::kMaxLogit));
   }
 
-  /// After run(): the sums of a DenseLayers::branch(), with the bits of an activation and a weight.
-  const int64_t* run_branch(const DenseLayers::Layer& layer) {
-    multiply(layer, activations_.data(), sums_.data());
-    return sums_.data();
+  /// After run(): the outputs of a DenseLayers::branch() with kBits after the point, clipped to a
+  /// size of `most`.
+  template <int kBits>
+  const int32_t* run_branch(const DenseLayers::Layer& layer, int64_t most) {
+    int32_t* outputs = &activations_[(kMaxHiddenLayers - 1) * kMaxWidth];
+    multiply<kSumBits - kBits>(layer, last_, -most, most, outputs);
+    return outputs;
   }
 
  private:
-#if !FLIPSTONE_SCALAR
-  using Wide = hn::CappedTag<int64_t, DenseLayers::kBlock>;
-  static constexpr size_t kLanes = hn::MaxLanes(Wide());
+  static constexpr int kSumBits = DenseLayers::kActivationBits + DenseLayers::kWeightBits;
 
-  /// The vectors of outputs from `out` on share each input's broadcast.
-  template <size_t kVectors>
+#if !FLIPSTONE_SCALAR
+  using Narrow = hn::CappedTag<int32_t, DenseLayers::kBlock>;
+  using Wide = hn::Repartition<int64_t, Narrow>;
+  static constexpr size_t kLanes = hn::MaxLanes(Narrow());
+
+  /// The vectors of outputs from `out` on share each input's broadcast. The even outputs and the
+  /// odd ones have sums of their own, which are twice as wide.
+  template <int kShift, size_t kVectors>
   static HWY_INLINE void multiply_part(const DenseLayers::Layer& layer, const int32_t* inputs,
-                                       size_t out, int64_t* sums) {
-    const hn::Repartition<int32_t, Wide> narrow;
-    hn::Vec<Wide> parts[kVectors];  // NOLINT(*-avoid-c-arrays)
+                                       size_t out, int64_t least, int64_t most, int32_t* outputs) {
+    hn::Vec<Wide> even[kVectors];  // NOLINT(*-avoid-c-arrays)
+    hn::Vec<Wide> odd[kVectors];   // NOLINT(*-avoid-c-arrays)
     for (size_t k = 0; k < kVectors; ++k)
-      parts[k] = hn::Load(Wide(), &layer.biases[out + k * kLanes]);
+      hn::LoadInterleaved2(Wide(), &layer.biases[out + k * kLanes], even[k], odd[k]);
     for (size_t in = 0; in < layer.inputs; ++in) {
-      const auto input = hn::Set(narrow, inputs[in]);
-      const int64_t* row = &layer.weights[in * layer.outputs + out];
-      for (size_t k = 0; k < kVectors; ++k)
-        parts[k] = hn::Add(
-            parts[k], hn::MulEven(hn::BitCast(narrow, hn::Load(Wide(), row + k * kLanes)), input));
+      const auto input = hn::Set(Narrow(), inputs[in]);
+      const int32_t* row = &layer.weights[in * layer.outputs + out];
+      for (size_t k = 0; k < kVectors; ++k) {
+        const auto weights = hn::Load(Narrow(), row + k * kLanes);
+        even[k] = hn::Add(even[k], hn::MulEven(weights, input));
+        odd[k] = hn::Add(odd[k], hn::MulEven(hn::DupOdd(weights), input));
+      }
     }
-    for (size_t k = 0; k < kVectors; ++k) hn::Store(parts[k], Wide(), sums + out + k * kLanes);
+    const auto finish = [&](hn::Vec<Wide> sums) HWY_ATTR {
+      return hn::BitCast(Narrow(), hn::Clamp(hn::ShiftRight<kShift>(sums), hn::Set(Wide(), least),
+                                             hn::Set(Wide(), most)));
+    };
+    for (size_t k = 0; k < kVectors; ++k)
+      hn::Store(hn::OddEven(hn::DupEven(finish(odd[k])), finish(even[k])), Narrow(),
+                outputs + out + k * kLanes);
   }
 #endif
 
-  static void multiply(const DenseLayers::Layer& layer, const int32_t* inputs, int64_t* sums) {
+  template <int kShift>
+  static void multiply(const DenseLayers::Layer& layer, const int32_t* inputs, int64_t least,
+                       int64_t most, int32_t* outputs) {
+    size_t out = 0;
 #if FLIPSTONE_SCALAR
-    const int64_t* weights = layer.weights.data();
-    for (size_t out = 0; out < layer.outputs; ++out) {
+    for (; out < layer.outputs; ++out) {
       int64_t sum = layer.biases[out];
       for (size_t in = 0; in < layer.inputs; ++in)
-        sum += weights[in * layer.outputs + out] * inputs[in];
-      sums[out] = sum;
+        sum += int64_t{layer.weights[in * layer.outputs + out]} * inputs[in];
+      outputs[out] = static_cast<int32_t>(std::clamp(sum >> kShift, least, most));
     }
 #else
-    size_t out = 0;
     for (; out + 4 * kLanes <= layer.outputs; out += 4 * kLanes)
-      multiply_part<4>(layer, inputs, out, sums);
-    for (; out < layer.outputs; out += kLanes) multiply_part<1>(layer, inputs, out, sums);
+      multiply_part<kShift, 4>(layer, inputs, out, least, most, outputs);
+    for (; out + 2 * kLanes <= layer.outputs; out += 2 * kLanes)
+      multiply_part<kShift, 2>(layer, inputs, out, least, most, outputs);
+    if (out < layer.outputs) multiply_part<kShift, 1>(layer, inputs, out, least, most, outputs);
 #endif
   }
 
   const DenseLayers& head_;
-  AlignedVector<int64_t> sums_;
+  /// Those of each hidden layer in turn, and at the end a branch's.
   AlignedVector<int32_t> activations_;
+  const int32_t* last_ = nullptr;
 };
 
 }  // namespace flipstone::network::HWY_NAMESPACE

@@ -30,7 +30,7 @@ DenseLayers::Layer quantise(const Model& model, const std::string& name, int64_t
     for (size_t in = 0; in < inputs; ++in) {
       // 2^10 inputs of 2^24, times this limit, stay below 2^63.
       layer.weights[in * layer.outputs + out] =
-          fixed(weight.values[out * inputs + in] / input_scales[in], 0x1p28);
+          static_cast<int32_t>(fixed(weight.values[out * inputs + in] / input_scales[in], 0x1p28));
     }
   }
   return layer;

@@ -28,13 +28,13 @@ struct DenseLayers {
   static constexpr int kWeightBits = 18;
   static constexpr int64_t kMaxActivation = int64_t{1} << 24;
   /// Outputs are padded to a multiple of this.
-  static constexpr size_t kBlock = 8;
+  static constexpr size_t kBlock = 16;
 
   struct Layer {
     size_t inputs = 0;
     size_t outputs = 0;
-    /// [input][output]. Each fits 32 bits, and is stored in 64 to be ready for a widening multiply.
-    AlignedVector<int64_t> weights;
+    /// [input][output].
+    AlignedVector<int32_t> weights;
     AlignedVector<int64_t> biases;
   };
 

@@ -25,6 +25,9 @@ torch::Tensor copy_of(std::span<const T> values, const torch::Tensor& beside) {
   return view(values).pin_memory().to(beside.device(), /*non_blocking=*/true);
 }
 
+/// By name: the parameters that learn at only a share of the job's rate.
+using RateShares = std::map<std::string, double>;
+
 /// A network as a LibTorch module. Its parameters have the names of the model's tensors.
 class Module : public torch::nn::Module {
  public:
@@ -45,6 +48,7 @@ class Module : public torch::nn::Module {
   virtual size_t part_size() const { return 1024; }
   /// The same network without LibTorch, for the CPU. One that has none is fitted on one thread.
   virtual std::unique_ptr<Pass> make_pass(const FloatWeights& /*weights*/) const { return nullptr; }
+  virtual RateShares rate_shares() const { return {}; }
   /// Empty unless the parameters are floats on the CPU.
   FloatWeights float_weights() const;
 
@@ -69,15 +73,15 @@ class Module : public torch::nn::Module {
 /// A network that ends in ReLU layers and one tanh output.
 class DenseModule : public Module {
  protected:
-  DenseModule(const Model& model, size_t first_layer);
-  torch::Tensor values(const torch::Tensor& inputs) const;
-
- private:
   struct Layer {
     torch::Tensor weight;
     torch::Tensor bias;
   };
 
+  DenseModule(const Model& model, size_t first_layer);
+  torch::Tensor values(const torch::Tensor& inputs) const;
+
+ private:
   std::vector<Layer> layers_;
 };
 

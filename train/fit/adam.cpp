@@ -35,10 +35,11 @@ void step_rows(const Tables& tables, const torch::Tensor& rows, const torch::Ten
 
 }  // namespace
 
-Adam::Adam(const torch::nn::Module& module) {
+Adam::Adam(const torch::nn::Module& module, const network::RateShares& shares) {
   for (const auto& item : module.named_parameters()) {
     slots_.push_back({item.key(), item.value(), torch::zeros_like(item.value()),
-                      torch::zeros_like(item.value())});
+                      torch::zeros_like(item.value()),
+                      shares.contains(item.key()) ? shares.at(item.key()) : 1});
   }
 }
 
@@ -46,9 +47,10 @@ AdamStep Adam::Slot::next_step(const Rates& rates) {
   const auto count = static_cast<double>(++steps);
   const double mean_bias = 1 - std::pow(kMeanDecay, count);
   const double root_bias = std::sqrt(1 - std::pow(kSquareDecay, count));
+  const double rate = rates.learning * rate_share;
   return {1 - kMeanDecay, 1 - kSquareDecay, static_cast<float>(kEpsilon * root_bias),
-          static_cast<float>(1 - rates.learning * rates.weight_decay),
-          static_cast<float>(rates.learning * root_bias / mean_bias)};
+          static_cast<float>(1 - rate * rates.weight_decay),
+          static_cast<float>(rate * root_bias / mean_bias)};
 }
 
 void Adam::step(const Rates& rates, bool rows_may_repeat) {

@@ -13,7 +13,7 @@ namespace flipstone::train {
 /// folder must outlive those.
 class Adam {
  public:
-  explicit Adam(const torch::nn::Module& module);
+  explicit Adam(const torch::nn::Module& module, const network::RateShares& shares = {});
 
   struct Rates {
     double learning = 0;
@@ -41,6 +41,7 @@ class Adam {
     torch::Tensor parameter;
     torch::Tensor mean;
     torch::Tensor square;
+    double rate_share;
     int64_t steps = 0;
 
     AdamStep next_step(const Rates& rates);

@@ -39,7 +39,7 @@ class PassModule final : public network::Module {
 Descent::Descent(const Game& game, const network::Model& model, torch::Device device)
     : network_(network::make_module(game, model, device)),
       weights_(network_->float_weights()),
-      optimizer_(*network_) {}
+      optimizer_(*network_, network_->rate_shares()) {}
 
 size_t Descent::parts_for(size_t boards) const {
   return has_passes() ? std::clamp<size_t>(boards / network_->part_size(), 1, kMostParts) : 1;

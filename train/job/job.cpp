@@ -302,10 +302,13 @@ io::Fingerprint fingerprint_of(Job config, Use use) {
   return fingerprint;
 }
 
-Job without_recipe(const Job& wanted, const std::string& usual_architecture) {
-  std::vector<Setting> settings = {{"network.architecture", {usual_architecture}}};
+Job without_recipe(const Job& wanted, const network::Shape& usual) {
+  std::vector<Setting> settings = {{"network.architecture", {usual.architecture}}};
   settings.insert(settings.end(), wanted.settings.begin(), wanted.settings.end());
   Job config = parse_job(settings, "job");
+  if (config.network.architecture == usual.architecture &&
+      place_of(settings, {"network.hidden"}, "").empty())
+    config.network.hidden = usual.hidden;
   config.settings = wanted.settings;
   config.names_shape = wanted.names_shape;
   config.limits_total_time = wanted.limits_total_time;
@@ -318,7 +321,7 @@ Job under_defaults_of(const Job& stored, const Job& wanted) {
     // A parent that is gone no longer says which recipe is meant.
     Job of_parent = parse_with_recipe(wanted.settings, "job", stored.network.architecture);
     if (changes_between(stored, of_parent).empty()) return of_parent;
-    Job older = without_recipe(wanted, stored.network.architecture);
+    Job older = without_recipe(wanted, stored.network);
     return changes_between(stored, older).empty() ? older : wanted;
   } catch (const Error&) {
     return wanted;  // Its settings make no job under those defaults.

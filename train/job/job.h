@@ -164,7 +164,7 @@ io::Fingerprint fingerprint_of(Job config, Use use = Use::kTrain);
 /// The job under the defaults that the run of `stored` was started with, if those were not today's.
 Job under_defaults_of(const Job& stored, const Job& wanted);
 /// The same for a run that is known to be of the time before recipes.
-Job without_recipe(const Job& wanted, const std::string& usual_architecture);
+Job without_recipe(const Job& wanted, const network::Shape& usual);
 
 /// Throws, naming the keys, unless a run that started with `stored` may go on with `wanted`.
 void check_resumable(const Job& stored, Job wanted);

@@ -124,7 +124,7 @@ void keep_defaults_of_runs(Sweep& sweep, const fs::path& folder) {
       train::job_for_folder({folder / run_path(sweep.variants.front(), base.seed)}, base);
   if (fingerprint_of(kept) == fingerprint_of(base)) return;
   for (JobVariant& variant : sweep.variants)
-    variant.job = without_recipe(variant.job, kept.network.architecture);
+    variant.job = without_recipe(variant.job, kept.network);
 }
 
 /// Fills in what the file leaves out, and finds its faults before the training rather than after.

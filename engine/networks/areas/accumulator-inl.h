@@ -65,7 +65,7 @@ class AreasHead {
         cap_(static_cast<int>(AreasNetwork::kMaxActivation) << network.channel_bits),
         pairs_(network.channels / 2),
         areas_(pairs_ * size * size),
-        pools_(network.channels),
+        pools_(3 * pairs_),
         cell_weights_(network.channels),
         area_weights_(network.channels),
         dense_(network.head) {}
@@ -80,19 +80,19 @@ class AreasHead {
   }
 
   void prepare_policy() {
-    const int64_t* sums = dense_.run_branch(network_.policy);
-    const auto weight = [sums](size_t index) {
-      constexpr auto kMost = static_cast<int64_t>(AreasNetwork::kMaxPolicyWeight)
-                             << AreasNetwork::kPolicyBits;
-      constexpr int kShift =
-          DenseLayers::kActivationBits + DenseLayers::kWeightBits - AreasNetwork::kPolicyBits;
-      return static_cast<int16_t>(std::clamp(sums[index] >> kShift, -kMost, kMost));
-    };
+    const int32_t* weights = dense_.run_branch<AreasNetwork::kPolicyBits>(
+        network_.policy, static_cast<int64_t>(AreasNetwork::kMaxPolicyWeight)
+                             << AreasNetwork::kPolicyBits);
+    const auto weight = [weights](size_t index) { return static_cast<int16_t>(weights[index]); };
+    constexpr auto kDivisor = static_cast<int>(AreasNetwork::kAreaDivisor);
     for (size_t pair = 0; pair < pairs_; ++pair) {
       cell_weights_[2 * pair] = weight(pair);
       cell_weights_[2 * pair + 1] = weight(pairs_ + pair);
-      area_weights_[2 * pair + 1] = static_cast<int16_t>(
-          weight(2 * pairs_ + pair) / static_cast<int>(AreasNetwork::kAreaDivisor));
+      area_weights_[2 * pair + 1] = static_cast<int16_t>(weight(2 * pairs_ + pair) / kDivisor);
+    }
+    for (size_t pair = 0; 3 * pairs_ + pair < network_.policy.outputs; ++pair) {
+      area_weights_[2 * pair] = static_cast<int16_t>(
+          (weight(3 * pairs_ + pair) << AreasNetwork::kMaxActivationBits) / kDivisor);
     }
   }
 
@@ -101,10 +101,14 @@ class AreasHead {
     const int cap = cap_;
     auto logit = hn::Zero(Wide());
     for (size_t pair = 0; pair < pairs_; pair += kPairs) {
-      const auto own =
-          dot(activations(sums_ + 2 * (cell * pairs_ + pair), cap), load(&cell_weights_[2 * pair]));
-      const auto near =
-          dot(hn::Load(Wide(), &areas_[cell * pairs_ + pair]), load(&area_weights_[2 * pair]));
+      const auto active = activations(sums_ + 2 * (cell * pairs_ + pair), cap);
+      const auto area = hn::Load(Wide(), &areas_[cell * pairs_ + pair]);
+      // With the gate as a share of its cap, the product fits the free half of the area's lane.
+      const auto product =
+          hn::ShiftRightSame(hn::Add(dot(active, area), hn::Set(Wide(), cap / 2)),
+                             network_.channel_bits + AreasNetwork::kMaxActivationBits);
+      const auto own = dot(active, load(&cell_weights_[2 * pair]));
+      const auto near = dot(hn::Or(area, product), load(&area_weights_[2 * pair]));
       logit = hn::Add(logit, hn::Add(hn::ShiftRightSame(own, shift),
                                      hn::ShiftRightSame(near, shift - AreasNetwork::kAreaShift)));
     }
@@ -154,8 +158,8 @@ class AreasHead {
 #endif
 
   /// Each product is cut by itself, so that every turn of a board has the same sum.
-  static HWY_INLINE Pairs add_product(Pairs sum, Pairs first, Pairs second) {
-    return hn::Add(sum, hn::ShiftRight<AreasNetwork::kProductShift>(dot(first, second)));
+  static HWY_INLINE Pairs product_of(Pairs first, Pairs second) {
+    return hn::ShiftRight<AreasNetwork::kProductShift>(dot(first, second));
   }
 
   /// kFixed is the side of the board, for which the loops unroll and the columns stay in registers;
@@ -176,6 +180,7 @@ class AreasHead {
     const auto lower_half = hn::Set(tag, 0xFFFF);
     auto squares = hn::Zero(tag);
     auto products = hn::Zero(tag);
+    auto peaks = hn::Zero(tag);
     for (int y = 0; y < size + kRadius; ++y) {
       Pairs* oldest = recent[y % kSide];
       if (y >= kSide) {
@@ -189,7 +194,7 @@ class AreasHead {
               hn::And(activations(sums + 2 * stride * (y * size + x), cap), lower_half);
           oldest[x] = signals;
           columns[x] = hn::Add(columns[x], signals);
-          squares = add_product(squares, signals, signals);
+          squares = hn::Add(squares, product_of(signals, signals));
         }
       }
       if (y < kRadius) continue;
@@ -205,11 +210,14 @@ class AreasHead {
         const auto rounded =
             hn::AndNot(lower_half, hn::ShiftLeft<16 - AreasNetwork::kAreaShift>(area));
         hn::Store(rounded, tag, areas + at);
-        products = add_product(products, activations(sums + 2 * at, cap), rounded);
+        const Pairs product = product_of(activations(sums + 2 * at, cap), rounded);
+        products = hn::Add(products, product);
+        peaks = hn::Max(peaks, product);
       }
     }
     hn::Store(hn::ShiftRight<AreasNetwork::kPoolShift>(squares), tag, &pools_[pair]);
     hn::Store(hn::ShiftRight<AreasNetwork::kPoolShift>(products), tag, &pools_[pairs_ + pair]);
+    hn::Store(peaks, tag, &pools_[2 * pairs_ + pair]);
   }
 
   const AreasNetwork& network_;

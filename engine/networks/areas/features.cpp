@@ -12,6 +12,21 @@ namespace {
 /// The low bit of each cell that holds a stone.
 constexpr uint64_t stones_of(uint64_t word) { return (word ^ word >> 1) & 0x5555555555555555; }
 
+/// Numbers a window by the cells that the side with these stones could fill, mirror images alike.
+uint32_t open_pattern(uint64_t window, unsigned stone) {
+  std::array<uint32_t, 2> halves{};
+  for (const bool is_after : {false, true}) {
+    for (int distance = 1; distance <= LineFeatures::kReach; ++distance) {
+      const unsigned cell =
+          cell_of_half(is_after ? after_centre(window) : before_centre(window), is_after, distance);
+      if (cell != Lines::kEmpty && cell != stone) break;
+      halves[is_after ? 1 : 0] = 2 * halves[is_after ? 1 : 0] + (cell == stone ? 2 : 1);
+    }
+  }
+  const auto [low, high] = std::ranges::minmax(halves);
+  return (high * (high + 1) / 2 + low) * 3 + centre_of(window);
+}
+
 }  // namespace
 
 std::vector<int> LineFeatures::opposite_rows() {
@@ -29,28 +44,38 @@ std::vector<int> LineFeatures::opposite_rows() {
   return rows;
 }
 
-std::vector<int64_t> LineFeatures::row_classes() {
-  const gomoku::ThreatTables& tables = gomoku::ThreatTables::of(false);
-  std::vector<int64_t> classes(row_count());
-  for (uint64_t nine = 0; nine < 1U << 18; ++nine) {
-    const uint64_t window = nine << 2;
-    if (centre_of(window) == Lines::kWall) continue;
-    const auto shape = [&](size_t side) {
-      return tables.shapes[tables.halves[0][before_centre(window)][side]]
-                          [tables.halves[1][after_centre(window)][side]];
-    };
-    classes[row(window)] = (centre_of(window) * 8 + shape(0)) * 8 + shape(1);
-  }
-  return classes;
+const std::vector<std::array<uint32_t, LineFeatures::kKinds>>& LineFeatures::row_classes() {
+  static const auto all = [] {
+    const gomoku::ThreatTables& tables = gomoku::ThreatTables::of(false);
+    std::vector<std::array<uint32_t, kKinds>> classes(row_count());
+    for (uint64_t nine = 0; nine < 1U << 18; ++nine) {
+      const uint64_t window = nine << 2;
+      if (centre_of(window) == Lines::kWall) continue;
+      const auto shape = [&](size_t side) {
+        return tables.shapes[tables.halves[0][before_centre(window)][side]]
+                            [tables.halves[1][after_centre(window)][side]];
+      };
+      std::array<uint32_t, kKinds>& own = classes[row(window)];
+      own[0] = (centre_of(window) * 8 + shape(0)) * 8 + shape(1);
+      for (const unsigned stone : {1, 2})
+        own[stone] = class_count(stone) + open_pattern(window, stone);
+    }
+    return classes;
+  }();
+  return all;
 }
 
-Tensors initial_embeddings(int channels, Random& random) {
+Tensors initial_embeddings(int channels, size_t kinds, Random& random) {
   Tensors tensors;
   const auto add = [&](const char* name, size_t rows) {
     tensors[name] = uniform_tensor(static_cast<int64_t>(rows), channels, 0.05, random);
   };
   add("embedding.weight", LineFeatures::row_count());
-  add("classes.weight", LineFeatures::class_count());
+  add("classes.weight", LineFeatures::class_count(1));
+  // The other kinds start at zero.
+  Tensor& classes = tensors["classes.weight"];
+  classes.shape[0] = static_cast<int64_t>(LineFeatures::class_count(kinds));
+  classes.values.resize(classes.shape[0] * channels);
   return tensors;
 }
 
@@ -58,12 +83,16 @@ Tensor whole_embeddings(const Model& model) {
   Tensor table = model.tensor("embedding.weight",
                               {static_cast<int64_t>(LineFeatures::row_count()), kAnyLength});
   const int64_t channels = table.shape[1];
-  const Tensor& shared =
-      model.tensor("classes.weight", {static_cast<int64_t>(LineFeatures::class_count()), channels});
+  const size_t kinds =
+      LineFeatures::kinds_of(model.tensor("classes.weight", {kAnyLength, channels}).shape[0]);
+  const Tensor& shared = model.tensor(
+      "classes.weight", {static_cast<int64_t>(LineFeatures::class_count(kinds)), channels});
   float* value = table.values.data();
-  for (const int64_t row_class : LineFeatures::row_classes()) {
+  for (const auto& classes : LineFeatures::row_classes()) {
     for (int64_t i = 0; i < channels; ++i, ++value) {
-      *value = shared.values[row_class * channels + i] + LineFeatures::kCorrectionScale * *value;
+      *value *= LineFeatures::kCorrectionScale;
+      for (const uint32_t each : std::span(classes).first(kinds))
+        *value += shared.values[each * channels + i];
       if (!std::isfinite(*value)) throw Error("has weights too large for integer inference");
     }
   }

@@ -28,25 +28,33 @@ class LineFeatures {
 
   static constexpr int kUnusedRow = -1;
   static constexpr int kReach = 4;
-  /// A row's own embedding counts this much beside its class's, and so learns more slowly.
+  /// A row's own embedding counts this much beside its classes', and so learns more slowly.
   static constexpr float kCorrectionScale = 0.25F;
   /// The most features that one cell may have.
   static constexpr int kFeaturesPerCell = 4;
   /// Up to four cells before the edge, each empty, own or other: 1 + 3 + 9 + 27 + 81.
   static constexpr size_t kHalves = 121;
+  /// The same with the stones of one side only: 1 + 2 + 4 + 8 + 16.
+  static constexpr size_t kOpenHalves = 31;
 
   explicit LineFeatures(int size) : size_(size), empty_(size) {}
 
   static size_t row_count() { return kHalves * (kHalves + 1) / 2 * 3; }
-  /// The centre, and the freestyle shape that each side would make there.
-  static size_t class_count() { return size_t{3} * 8 * 8; }
+  /// A row has a class of each kind, and a network knows the first kind or all. That kind is the
+  /// centre, and the freestyle shape that each side would make there. The others are the pattern as
+  /// far as it matters to one side: up to the other's stones.
+  static constexpr size_t kKinds = 3;
+  static constexpr size_t class_count(size_t kinds) {
+    return size_t{3} * (size_t{8} * 8 + (kinds - 1) * kOpenHalves * (kOpenHalves + 1) / 2);
+  }
+  static size_t kinds_of(size_t classes) { return classes == class_count(1) ? 1 : kKinds; }
 
   /// For each row, the row of the same pattern with the sides swapped; kUnusedRow for a pattern
   /// without stones, which extract() leaves out.
   static std::vector<int> opposite_rows();
-  /// For each row, its class, counted from 0. A row's embedding is its class's plus a correction
-  /// of its own, so that a rare pattern learns from the common ones that are like it.
-  static std::vector<int64_t> row_classes();
+  /// For each row, its classes. A row's embedding is the sum of theirs plus a correction of its
+  /// own, so that a rare pattern learns from the common ones that are like it.
+  static const std::vector<std::array<uint32_t, kKinds>>& row_classes();
   /// The row of each of a cell's features, for export.
   Windows windows() const;
   /// Appends the features of a board that is seen from the side to move.
@@ -82,9 +90,9 @@ class LineFeatures {
 };
 
 /// The first weights of the classes and of the rows' corrections.
-Tensors initial_embeddings(int channels, Random& random);
+Tensors initial_embeddings(int channels, size_t kinds, Random& random);
 
-/// Each row's class and correction together.
+/// Each row's classes and correction together.
 Tensor whole_embeddings(const Model& model);
 
 }  // namespace flipstone::network::areas

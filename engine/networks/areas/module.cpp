@@ -6,10 +6,29 @@ namespace flipstone::network::areas {
 
 namespace {
 
+/// The names of the head's hidden layers, and then of the one that gives the policy's weights.
+std::vector<std::string> layer_names(const Model& model) {
+  std::vector<std::string> names;
+  for (size_t i = 1; i <= dense_widths(model, 1).size(); ++i) names.push_back(hidden_layer_name(i));
+  names.emplace_back("policy");
+  return names;
+}
+
 class AreasPass final : public EmbeddingPass {
  public:
-  AreasPass(const FloatWeights& all, const LineFeatures& features, size_t size)
-      : EmbeddingPass(all, features, 2), size_(size), scratch_(3 * size * size * channels / 2) {}
+  AreasPass(const FloatWeights& all, const LineFeatures& features, size_t size,
+            const std::vector<std::string>& names)
+      : EmbeddingPass(all, features, names.size()),
+        size_(size),
+        scratch_(3 * size * size * channels / 2),
+        widths_{layer(names.front()).inputs} {
+    for (const std::string& name : names) {
+      const auto [weight, bias, inputs, outputs] = layers_.emplace_back(layer(name));
+      float_layers_.push_back(
+          {inputs, outputs, all[weight].values, all[weight].by_input(), all[bias].values});
+      widths_.push_back(outputs);
+    }
+  }
 
   void forward(const Inputs& inputs) override {
     embed(inputs);
@@ -17,54 +36,46 @@ class AreasPass final : public EmbeddingPass {
     resize(active_);
     for (size_t i = 0; i < batch.size(); ++i)
       areas_forward(network(), batch[i], stages(active_, logits, i));
-    finish(active_.hidden.data(), {batch.size()});
+    finish(last_hidden(active_), {batch.size()});
   }
 
  private:
-  /// Each is [board][width].
-  struct BatchStages {
-    Floats pooled;
-    Floats hidden;
-    Floats policy_weights;
-  };
+  /// As Stages::head, and each is [board][width].
+  using BatchStages = std::vector<Floats>;
 
   void find_gradient() override {
     resize(of_);
-    unfinish(active_.hidden.data(), of_.hidden.data());
+    unfinish(last_hidden(active_), last_hidden(of_));
     unembed([&](float* of_table) {
       for (size_t i = 0; i < batch.size(); ++i)
         areas_backward(network(), batch[i], stages(active_, logits, i), stages(of_, of_logits, i),
                        of_table);
     });
-    find_gradient_of(hidden_, 0, active_.pooled.data(), of_.hidden.data(), batch.size());
-    find_gradient_of(policy_, 0, active_.hidden.data(), of_.policy_weights.data(), batch.size());
+    for (size_t i = 0; i < layers_.size(); ++i)
+      find_gradient_of(layers_[i], 0, active_[i].data(), of_[i + 1].data(), batch.size());
   }
 
-  FloatNetwork network() {
-    const auto both_ways = [&](const Layer& layer) {
-      return FloatLayer{weights[layer.weight].values, weights[layer.weight].by_input(),
-                        weights[layer.bias].values};
-    };
-    return {size_,          channels,           hidden_.outputs,
-            table.data(),   both_ways(hidden_), both_ways(policy_),
-            scratch_.data()};
-  }
+  FloatNetwork network() { return {size_, channels, table.data(), float_layers_, scratch_.data()}; }
+
+  static float* last_hidden(BatchStages& all) { return all[all.size() - 2].data(); }
 
   void resize(BatchStages& all) const {
-    all.pooled.resize(batch.size() * channels);
-    all.hidden.resize(batch.size() * hidden_.outputs);
-    all.policy_weights.resize(batch.size() * policy_.outputs);
+    all.resize(widths_.size());
+    for (size_t i = 0; i < all.size(); ++i) all[i].resize(batch.size() * widths_[i]);
   }
 
   Stages stages(BatchStages& all, Floats& by_cell, size_t board) const {
-    return {&all.pooled[board * channels], &all.hidden[board * hidden_.outputs],
-            &all.policy_weights[board * policy_.outputs], &by_cell[board * size_ * size_]};
+    Stages result{{}, &by_cell[board * size_ * size_]};
+    for (size_t i = 0; i < all.size(); ++i) result.head[i] = &all[i][board * widths_[i]];
+    return result;
   }
 
   size_t size_;
-  Layer hidden_ = layer(hidden_layer_name(1));
-  Layer policy_ = layer("policy");
   Floats scratch_;
+  /// Of each stage.
+  std::vector<size_t> widths_;
+  std::vector<Layer> layers_;
+  std::vector<FloatLayer> float_layers_;
   BatchStages active_;
   BatchStages of_;
 };
@@ -73,38 +84,54 @@ class AreasPass final : public EmbeddingPass {
 class AreasModule final : public EmbeddingModule {
  public:
   AreasModule(const Model& model, int size)
-      : EmbeddingModule(model, 2, size),
+      : EmbeddingModule(model, layer_names(model).size(), size),
         size_(size),
-        hidden_weight_(add_parameter(model, hidden_layer_name(1) + ".weight")),
-        hidden_bias_(add_parameter(model, hidden_layer_name(1) + ".bias")),
-        policy_weight_(add_parameter(model, "policy.weight")),
-        policy_bias_(add_parameter(model, "policy.bias")),
-        area_matrix_(register_buffer("areas", to_torch(area_matrix(size)))) {}
+        names_(layer_names(model)),
+        area_matrix_(register_buffer("areas", to_torch(area_matrix(size)))) {
+    for (const std::string& name : names_)
+      layers_.push_back(
+          {add_parameter(model, name + ".weight"), add_parameter(model, name + ".bias")});
+  }
 
   Output forward(const Inputs& inputs) override {
     const torch::Tensor active = at::hardtanh(cell_sums(inputs), 0, AreasNetwork::kMaxActivation);
-    const torch::Tensor signals = active.narrow(2, 0, active.size(2) / 2);
+    const int64_t half = active.size(2) / 2;
+    const torch::Tensor signals = active.narrow(2, 0, half);
     const torch::Tensor areas = torch::matmul(area_matrix_, signals);
-    const torch::Tensor pooled =
-        (active * torch::cat({signals, areas}, 2)).sum(1) / AreasNetwork::kPoolDivisor;
-    const torch::Tensor hidden = torch::linear(pooled, hidden_weight_, hidden_bias_).relu();
+    const torch::Tensor products = active.narrow(2, half, half) * areas;
+    torch::Tensor x = torch::cat({signals.square().sum(1) / AreasNetwork::kPoolDivisor,
+                                  products.sum(1) / AreasNetwork::kPoolDivisor, products.amax(1)},
+                                 1)
+                          .narrow(1, 0, layers_.front().weight.size(1));
+    for (const Layer& layer : std::span(layers_).first(layers_.size() - 1))
+      x = torch::linear(x, layer.weight, layer.bias).relu();
     const torch::Tensor weights =
-        at::hardtanh(torch::linear(hidden, policy_weight_, policy_bias_),
+        at::hardtanh(torch::linear(x, layers_.back().weight, layers_.back().bias),
                      -AreasNetwork::kMaxPolicyWeight, AreasNetwork::kMaxPolicyWeight);
-    return {values(hidden),
-            torch::matmul(torch::cat({active, areas}, 2), weights.unsqueeze(2)).squeeze(2)};
+    const torch::Tensor weighed =
+        torch::cat({active, areas, products}, 2).narrow(2, 0, weights.size(1));
+    return {values(x), torch::matmul(weighed, weights.unsqueeze(2)).squeeze(2)};
   }
 
   std::unique_ptr<Pass> make_pass(const FloatWeights& weights) const override {
-    return std::make_unique<AreasPass>(weights, features, size_);
+    return std::make_unique<AreasPass>(weights, features, size_, names_);
+  }
+
+  /// No pool is negative, so a step moves all of a neuron's inputs one way. At the tables' rate,
+  /// that kills more than half of the neurons, and the value's loss ends 2 % higher.
+  RateShares rate_shares() const override {
+    RateShares shares;
+    for (const std::string& name : std::span(names_).first(names_.size() - 1))
+      shares[name + ".weight"] = 0.25;
+    // With all kinds of classes, the corrections have less to learn, and more would be noise.
+    if (names_.size() > 2) shares["embedding.weight"] = 0.5;
+    return shares;
   }
 
  private:
   size_t size_;
-  torch::Tensor hidden_weight_;
-  torch::Tensor hidden_bias_;
-  torch::Tensor policy_weight_;
-  torch::Tensor policy_bias_;
+  std::vector<std::string> names_;
+  std::vector<Layer> layers_;
   torch::Tensor area_matrix_;
 };
 

@@ -3,8 +3,25 @@
 
 namespace flipstone::network::areas {
 
-void BatchFeatures::set(const LineFeatures& features, const Inputs& inputs) {
-  static const std::vector<int64_t> row_classes = LineFeatures::row_classes();
+namespace {
+
+/// Ties each of a batch's rows to its `each` rows of a parameter, for a scatter into the batch's or
+/// out of them.
+std::vector<Pick> picks_of(const std::vector<int64_t>& rows, size_t each, bool is_into_batch) {
+  std::vector<Pick> picks(rows.size());
+  for (size_t i = 0, own = 0; i < rows.size(); ++own) {
+    for (const size_t end = i + each; i < end; ++i) {
+      const auto other = static_cast<size_t>(rows[i]);
+      picks[i] = {static_cast<uint32_t>(is_into_batch ? own : other),
+                  static_cast<uint16_t>(is_into_batch ? other : own), Pick::kUnturned};
+    }
+  }
+  return picks;
+}
+
+}  // namespace
+
+void BatchFeatures::set(const LineFeatures& features, size_t kinds, const Inputs& inputs) {
   all.clear();
   starts = {0};
   for (size_t i = 0; i < inputs.size(); ++i) {
@@ -16,8 +33,10 @@ void BatchFeatures::set(const LineFeatures& features, const Inputs& inputs) {
   rows = touched.list();
   for (LineFeatures::Feature& feature : all)
     feature.row = static_cast<uint16_t>(touched.place(feature.row));
-  classes.resize(rows.size());
-  std::ranges::transform(rows, classes.begin(), [&](int64_t row) { return row_classes[row]; });
+  const auto& row_classes = LineFeatures::row_classes();
+  classes.resize(rows.size() * kinds);
+  for (size_t i = 0; i < rows.size(); ++i)
+    std::copy_n(row_classes[rows[i]].begin(), kinds, &classes[i * kinds]);
 }
 
 EmbeddingModule::EmbeddingModule(const Model& model, size_t first_layer, int size)
@@ -28,9 +47,12 @@ EmbeddingModule::EmbeddingModule(const Model& model, size_t first_layer, int siz
 
 torch::Tensor EmbeddingModule::cell_sums(const Inputs& inputs) const {
   BatchFeatures batch;
-  batch.set(features, inputs);
+  const size_t kinds = LineFeatures::kinds_of(classes_.size(0));
+  batch.set(features, kinds, inputs);
   const torch::Tensor table =
       classes_.index_select(0, upload<int64_t>(batch.classes))
+          .view({std::ssize(batch.rows), static_cast<int64_t>(kinds), classes_.size(1)})
+          .sum(1)
           .add_(touched_embeddings(embeddings_, batch.rows), LineFeatures::kCorrectionScale);
   std::vector<int64_t> rows;
   std::vector<int64_t> cells;
@@ -51,34 +73,29 @@ EmbeddingPass::EmbeddingPass(const FloatWeights& all, const LineFeatures& featur
       channels(all[index_of(all, "classes.weight")].width),
       features_(features),
       classes_(index_of(all, "classes.weight")),
+      kinds_(LineFeatures::kinds_of(all[classes_].rows())),
       corrections_(all[index_of(all, "embedding.weight")]) {
   add_dense_layers(first_layer);
 }
 
 void EmbeddingPass::embed(const Inputs& inputs) {
-  batch.set(features_, inputs);
-  table.resize(batch.rows.size() * channels);
-  for (size_t i = 0; i < batch.rows.size(); ++i) {
-    const float* shared = weights[classes_].values + batch.classes[i] * channels;
-    std::transform(shared, shared + channels, corrections_.values + batch.rows[i] * channels,
-                   &table[i * channels], [](float base, float own) {
-                     return base + LineFeatures::kCorrectionScale * own;
-                   });
-  }
+  batch.set(features_, kinds_, inputs);
+  table.assign(batch.rows.size() * channels, 0);
+  scatter_rows(corrections_.values, channels, picks_of(batch.rows, 1, true), table.data());
+  for (float& number : table) number *= LineFeatures::kCorrectionScale;
+  scatter_rows(weights[classes_].values, channels, picks_of(batch.classes, kinds_, true),
+               table.data());
 }
 
 void EmbeddingPass::unembed(const std::function<void(float*)>& add) {
   gradient.of_sums.assign(table.size(), 0);
   add(gradient.of_sums.data());
-  std::vector<Pick> picks(batch.rows.size());
-  for (size_t i = 0; i < picks.size(); ++i)
-    picks[i] = {static_cast<uint32_t>(batch.classes[i]), static_cast<uint16_t>(i), Pick::kUnturned};
   std::ranges::fill(gradient.dense[classes_], 0);
-  scatter_rows(gradient.of_sums.data(), channels, picks, gradient.dense[classes_].data());
+  scatter_rows(gradient.of_sums.data(), channels, picks_of(batch.classes, kinds_, false),
+               gradient.dense[classes_].data());
 
   for (float& number : gradient.of_sums) number *= LineFeatures::kCorrectionScale;
-  for (Pick& pick : picks) pick.row = static_cast<uint32_t>(batch.rows[pick.sum]);
-  gradient.set_picks(corrections_, picks);
+  gradient.set_picks(corrections_, picks_of(batch.rows, 1, false));
 }
 
 }  // namespace flipstone::network::areas

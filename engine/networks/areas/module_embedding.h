@@ -10,11 +10,11 @@ struct BatchFeatures {
   std::vector<LineFeatures::Feature> all;
   /// Where each board's features start, and where the last one's end.
   std::vector<size_t> starts;
-  /// The rows that it uses, and the class of each.
+  /// The rows that it uses, and their classes as [row][kind].
   std::vector<int64_t> rows;
   std::vector<int64_t> classes;
 
-  void set(const LineFeatures& features, const Inputs& inputs);
+  void set(const LineFeatures& features, size_t kinds, const Inputs& inputs);
   size_t size() const { return starts.size() - 1; }
   std::span<const LineFeatures::Feature> operator[](size_t board) const {
     return std::span(all).subspan(starts[board], starts[board + 1] - starts[board]);
@@ -55,6 +55,7 @@ class EmbeddingPass : public Pass {
  private:
   const LineFeatures& features_;
   size_t classes_;
+  size_t kinds_;
   const FloatArray& corrections_;
 };
 

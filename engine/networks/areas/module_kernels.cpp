@@ -94,42 +94,69 @@ HWY_INLINE void multiply(std::span<const float> from, const float* matrix, const
   }
 }
 
-void forward(const FloatNetwork network, Features features, const Stages values) {
-  const Planes planes(network);
+/// Zero past the end, which is what a head of one layer has for the peaks and the products.
+HWY_INLINE Floats load_or_zero(std::span<const float> floats, size_t at) {
+  return at < floats.size() ? load(&floats[at]) : all(0);
+}
+
+HWY_INLINE std::span<float> pools_of(const FloatNetwork& network, const Stages& stages) {
+  return {stages.head[0], network.layers.front().inputs};
+}
+
+HWY_INLINE std::span<float> policy_weights_of(const FloatNetwork& network, const Stages& stages) {
+  return {stages.head[network.layers.size()], network.layers.back().outputs};
+}
+
+HWY_INLINE void pool(const Planes& planes, size_t size, std::span<float> pools) {
   const auto [half, cells, signals, gates, areas] = planes;
-  fill_planes(network, planes, features);
   for (size_t i = 0; i < half; i += kLanes) {
     Floats squares = all(0);
     Floats products = all(0);
+    Floats peaks = all(0);
     // Row by row, which rounds less.
-    for (size_t y = 0, at = i; y < network.size; ++y) {
+    for (size_t y = 0, at = i; y < size; ++y) {
       Floats row_squares = all(0);
       Floats row_products = all(0);
-      for (size_t x = 0; x < network.size; ++x, at += half) {
+      for (size_t x = 0; x < size; ++x, at += half) {
         row_squares = hn::MulAdd(load(signals + at), load(signals + at), row_squares);
         row_products = hn::MulAdd(load(gates + at), load(areas + at), row_products);
+        peaks = hn::Max(peaks, hn::Mul(load(gates + at), load(areas + at)));
       }
       squares = hn::Add(squares, row_squares);
       products = hn::Add(products, row_products);
     }
-    store(hn::Mul(squares, all(1 / AreasNetwork::kPoolDivisor)), values.pooled + i);
-    store(hn::Mul(products, all(1 / AreasNetwork::kPoolDivisor)), values.pooled + half + i);
+    store(hn::Mul(squares, all(1 / AreasNetwork::kPoolDivisor)), &pools[i]);
+    store(hn::Mul(products, all(1 / AreasNetwork::kPoolDivisor)), &pools[half + i]);
+    if (2 * half < pools.size()) store(peaks, &pools[2 * half + i]);
+  }
+}
+
+void forward(const FloatNetwork network, Features features, const Stages values) {
+  const Planes planes(network);
+  const auto [half, cells, signals, gates, areas] = planes;
+  fill_planes(network, planes, features);
+  pool(planes, network.size, pools_of(network, values));
+
+  for (size_t i = 0; i < network.layers.size(); ++i) {
+    const FloatLayer& layer = network.layers[i];
+    const std::span outputs(values.head[i + 1], layer.outputs);
+    multiply({values.head[i], layer.inputs}, layer.by_input, layer.biases, outputs);
+    constexpr float kMost = AreasNetwork::kMaxPolicyWeight;
+    const bool is_hidden = i + 1 < network.layers.size();
+    for (float& output : outputs)
+      output = is_hidden ? std::max(output, 0.0F) : std::clamp(output, -kMost, kMost);
   }
 
-  const std::span hidden(values.hidden, network.neurons);
-  multiply({values.pooled, 2 * half}, network.hidden.by_input, network.hidden.biases, hidden);
-  for (float& neuron : hidden) neuron = std::max(neuron, 0.0F);
-  const std::span weights(values.policy_weights, 3 * half);
-  multiply(hidden, network.policy.by_input, network.policy.biases, weights);
-  for (float& weight : weights)
-    weight = std::clamp(weight, -AreasNetwork::kMaxPolicyWeight, AreasNetwork::kMaxPolicyWeight);
-
+  const std::span weights = policy_weights_of(network, values);
   for (size_t cell = 0; cell < cells; ++cell) {
     Floats logit = all(0);
     for (size_t i = 0; i < half; i += kLanes) {
+      const Floats gate = load(gates + cell * half + i);
+      const Floats area_weight =
+          hn::MulAdd(gate, load_or_zero(weights, 3 * half + i), load(&weights[2 * half + i]));
       logit = hn::MulAdd(load(signals + cell * half + i), load(&weights[i]), logit);
-      logit = hn::MulAdd(load(gates + cell * half + i), load(&weights[half + i]), logit);
-      logit = hn::MulAdd(load(areas + cell * half + i), load(&weights[2 * half + i]), logit);
+      logit = hn::MulAdd(gate, load(&weights[half + i]), logit);
+      logit = hn::MulAdd(load(areas + cell * half + i), area_weight, logit);
     }
     values.logits[cell] = hn::GetLane(hn::SumOfLanes(Tag(), logit));
   }
@@ -139,29 +166,37 @@ void forward(const FloatNetwork network, Features features, const Stages values)
 HWY_INLINE void through_head(const FloatNetwork& network, const Planes& planes,
                              const Stages& values, const Stages& gradients) {
   const auto [half, cells, signals, gates, areas] = planes;
+  const std::span of_weights = policy_weights_of(network, gradients);
   for (size_t i = 0; i < half; i += kLanes) {
     Floats of_signals = all(0);
     Floats of_gates = all(0);
     Floats of_areas = all(0);
-    for (size_t cell = 0; cell < cells; ++cell) {
+    Floats of_products = all(0);
+    for (size_t cell = 0, at = i; cell < cells; ++cell, at += half) {
       const Floats logit = all(gradients.logits[cell]);
-      of_signals = hn::MulAdd(load(signals + cell * half + i), logit, of_signals);
-      of_gates = hn::MulAdd(load(gates + cell * half + i), logit, of_gates);
-      of_areas = hn::MulAdd(load(areas + cell * half + i), logit, of_areas);
+      of_signals = hn::MulAdd(load(signals + at), logit, of_signals);
+      of_gates = hn::MulAdd(load(gates + at), logit, of_gates);
+      of_areas = hn::MulAdd(load(areas + at), logit, of_areas);
+      of_products = hn::MulAdd(hn::Mul(load(gates + at), load(areas + at)), logit, of_products);
     }
-    store(of_signals, gradients.policy_weights + i);
-    store(of_gates, gradients.policy_weights + half + i);
-    store(of_areas, gradients.policy_weights + 2 * half + i);
+    store(of_signals, &of_weights[i]);
+    store(of_gates, &of_weights[half + i]);
+    store(of_areas, &of_weights[2 * half + i]);
+    if (3 * half < of_weights.size()) store(of_products, &of_weights[3 * half + i]);
   }
-  for (size_t i = 0; i < 3 * half; ++i) {
-    if (std::abs(values.policy_weights[i]) >= AreasNetwork::kMaxPolicyWeight)
-      gradients.policy_weights[i] = 0;
+  const std::span weights = policy_weights_of(network, values);
+  for (size_t i = 0; i < weights.size(); ++i) {
+    if (std::abs(weights[i]) >= AreasNetwork::kMaxPolicyWeight) of_weights[i] = 0;
   }
-  const std::span hidden(gradients.hidden, network.neurons);
-  multiply({gradients.policy_weights, 3 * half}, network.policy.by_output, gradients.hidden,
-           hidden);
-  for (size_t i = 0; i < hidden.size(); ++i) hidden[i] = values.hidden[i] > 0 ? hidden[i] : 0;
-  multiply(hidden, network.hidden.by_output, nullptr, {gradients.pooled, 2 * half});
+  for (size_t i = network.layers.size(); i-- > 0;) {
+    const FloatLayer& layer = network.layers[i];
+    const std::span below(gradients.head[i], layer.inputs);
+    // The last hidden layer has the value's gradient already.
+    multiply({gradients.head[i + 1], layer.outputs}, layer.by_output,
+             i + 1 == network.layers.size() ? below.data() : nullptr, below);
+    for (size_t k = 0; i > 0 && k < below.size(); ++k)
+      below[k] = values.head[i][k] > 0 ? below[k] : 0;
+  }
 }
 
 HWY_INLINE Floats unless_clipped(Floats activation, Floats gradient) {
@@ -177,28 +212,37 @@ void backward(const FloatNetwork network, Features features, const Stages values
   const auto [half, cells, signals, gates, areas] = planes;
   fill_planes(network, planes, features);
   through_head(network, planes, values, gradients);
+  const std::span of_pools = pools_of(network, gradients);
+  const std::span weights = policy_weights_of(network, values);
   for (size_t i = 0; i < half; i += kLanes) {
-    const Floats of_products =
-        hn::Mul(load(gradients.pooled + half + i), all(1 / AreasNetwork::kPoolDivisor));
-    const Floats gate_weights = load(values.policy_weights + half + i);
-    const Floats area_weights = load(values.policy_weights + 2 * half + i);
+    const Floats of_sums = hn::Mul(load(&of_pools[half + i]), all(1 / AreasNetwork::kPoolDivisor));
+    const Floats peaks = load_or_zero(pools_of(network, values), 2 * half + i);
+    // It goes to the first cell that reaches the peak.
+    Floats of_peaks = load_or_zero(of_pools, 2 * half + i);
+    const Floats gate_weights = load(&weights[half + i]);
+    const Floats area_weights = load(&weights[2 * half + i]);
+    const Floats product_weights = load_or_zero(weights, 3 * half + i);
     for (size_t cell = 0, at = i; cell < cells; ++cell, at += half) {
       const Floats logit = all(gradients.logits[cell]);
       const Floats gate = load(gates + at);
-      store(unless_clipped(gate,
-                           hn::MulAdd(of_products, load(areas + at), hn::Mul(logit, gate_weights))),
+      const Floats area = load(areas + at);
+      const auto is_peak = hn::Ge(hn::Mul(gate, area), peaks);
+      const Floats of_product = hn::MulAdd(logit, product_weights,
+                                           hn::Add(of_sums, hn::IfThenElseZero(is_peak, of_peaks)));
+      of_peaks = hn::IfThenZeroElse(is_peak, of_peaks);
+      store(unless_clipped(gate, hn::MulAdd(of_product, area, hn::Mul(logit, gate_weights))),
             gates + at);
-      store(hn::MulAdd(of_products, gate, hn::Mul(logit, area_weights)), areas + at);
+      store(hn::MulAdd(of_product, gate, hn::Mul(logit, area_weights)), areas + at);
     }
   }
   spread(areas, areas, network.size, half);
   for (size_t i = 0; i < half; i += kLanes) {
-    const Floats of_squares =
-        hn::Mul(load(gradients.pooled + i), all(2 / AreasNetwork::kPoolDivisor));
-    const Floats weights = load(values.policy_weights + i);
+    const Floats of_squares = hn::Mul(load(&of_pools[i]), all(2 / AreasNetwork::kPoolDivisor));
+    const Floats signal_weights = load(&weights[i]);
     for (size_t cell = 0, at = i; cell < cells; ++cell, at += half) {
       const Floats signal = load(signals + at);
-      const Floats of_policy = hn::MulAdd(all(gradients.logits[cell]), weights, load(areas + at));
+      const Floats of_policy =
+          hn::MulAdd(all(gradients.logits[cell]), signal_weights, load(areas + at));
       store(unless_clipped(signal, hn::MulAdd(of_squares, signal, of_policy)), signals + at);
     }
     for (const auto [cell, row] : features) {

@@ -1,6 +1,7 @@
 #include "engine/networks/areas/network.h"
 
 #include <cmath>
+#include <numeric>
 
 #include "base/io/error.h"
 
@@ -8,19 +9,29 @@
 
 namespace flipstone::network::areas {
 
+namespace {
+
+Widths widths_of(const Model& model) {
+  Widths widths = dense_widths(model, 1);
+  widths.insert(widths.begin(), static_cast<int>(model.tensors.at("classes.weight").shape[1]));
+  return widths;
+}
+
+}  // namespace
+
 void AreasNetwork::check_widths(const std::vector<int>& widths) {
-  if (widths.size() == 2 && widths[0] % 32 == 0 && widths[1] % 16 == 0 && widths[0] <= 256 &&
-      widths[1] <= 256)
+  const auto fits = [](int width) { return width % 16 == 0 && width <= 256; };
+  if ((widths.size() == 2 || widths.size() == 3) && widths[0] % 32 == 0 &&
+      std::ranges::all_of(widths, fits))
     return;
   throw Error(
-      "areas has two widths of up to 256: its channels, a multiple of 32, and its head's neurons, "
-      "a multiple of 16");
+      "areas has two or three widths of up to 256: its channels, a multiple of 32, and its head's "
+      "layers, multiples of 16");
 }
 
 AreasNetwork::AreasNetwork(const Model& model) {
   const Tensor table = whole_embeddings(model);
-  std::vector<int> widths = dense_widths(model, 1);
-  widths.insert(widths.begin(), static_cast<int>(table.shape[1]));
+  const Widths widths = widths_of(model);
   check_widths(widths);
   channels = widths[0];
   const size_t half = channels / 2;
@@ -45,20 +56,26 @@ AreasNetwork::AreasNetwork(const Model& model) {
 
   const double scale = std::ldexp(kPoolDivisor, 2 * channel_bits - kProductShift - kPoolShift);
   std::vector<double> scales(half, scale);
-  scales.resize(channels, std::ldexp(scale * kAreaDivisor, -kAreaShift));
+  // A peak is neither shifted nor divided, and those two cancel.
+  static_assert(kPoolDivisor == 1 << kPoolShift);
+  const size_t depth = widths.size() - 1;
+  scales.resize(pool_count(channels, depth), std::ldexp(scale * kAreaDivisor, -kAreaShift));
   head = DenseLayers(model, scales);
-  policy = head.branch(model, "policy", static_cast<int64_t>(3 * half));
+  policy = head.branch(model, "policy", static_cast<int64_t>(weight_count(channels, depth)));
   model.expect_tensor_count(4 + head.tensor_count());
 }
 
 namespace {
 
 Tensors initial_tensors(const Game& /*game*/, const Widths& widths, Random& random) {
-  Tensors tensors = initial_embeddings(widths[0], random);
-  const int64_t weights = int64_t{3} * widths[0] / 2;
-  tensors["policy.weight"] = uniform_tensor(weights, widths[1], 1 / std::sqrt(widths[1]), random);
+  const size_t depth = widths.size() - 1;
+  Tensors tensors = initial_embeddings(widths[0], depth > 1 ? LineFeatures::kKinds : 1, random);
+  const auto weights = static_cast<int64_t>(AreasNetwork::weight_count(widths[0], depth));
+  tensors["policy.weight"] =
+      uniform_tensor(weights, widths.back(), 1 / std::sqrt(widths.back()), random);
   tensors["policy.bias"] = {{weights}, uniform_tensor(1, weights, 1, random).values};
-  add_dense_tensors(tensors, widths[0], widths, 1, random);
+  add_dense_tensors(tensors, static_cast<int64_t>(AreasNetwork::pool_count(widths[0], depth)),
+                    widths, 1, random);
   return tensors;
 }
 
@@ -89,17 +106,12 @@ Architecture architecture() {
   return {
       .name = "areas",
       .games = {"gomoku"},
-      .usual_widths = {32, 32},
+      .usual_widths = {32, 64, 32},
       .has_policy = true,
       .recipes = {{"gomoku", kRecipe}},
 
       .check_widths = AreasNetwork::check_widths,
-      .widths_of =
-          [](const Model& model) {
-            const std::vector<int64_t>& shape =
-                model.tensors.at(hidden_layer_name(1) + ".weight").shape;
-            return Widths{static_cast<int>(shape[1]), static_cast<int>(shape[0])};
-          },
+      .widths_of = widths_of,
       .recognise =
           [](const Model& model) {
             return model.tensors.contains("classes.weight") && model.tensors.contains("policy.bias")
@@ -111,7 +123,7 @@ Architecture architecture() {
       // Only one board's cell vectors exist at a time.
       .activations =
           [](const Game& game, const Widths& widths) {
-            return game.cell_count() + size_t{3} * widths[0] + widths[1];
+            return game.cell_count() + size_t{3} * std::reduce(widths.begin(), widths.end());
           },
   };
 }

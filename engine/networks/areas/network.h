@@ -13,15 +13,19 @@ namespace flipstone::network::areas {
 
 /// The "areas" architecture in integers. Each cell sums the embeddings of its four lines,
 /// and clips them. The first half of its channels are its signals, which spread over the 5x5 area
-/// around it, and the second half its gates. The board's sums of signal times signal, and of gate
-/// times area, feed the value head, so the network knows which threats lie near each other.
+/// around it, and the second half its gates. A gate times its area is a product. The head reads the
+/// board's pools: the sums of the signals' squares and of the products, and each product's peak. So
+/// the network knows which threats lie near each other, and the worst of each kind.
 ///
-/// That head's hidden layer also sets the policy's weights, by which each cell's signals, gates and
-/// area give its logit: a move counts differently in attack and in defence.
+/// The head's last hidden layer also sets the policy's weights, by which each cell's signals,
+/// gates, areas and products give its logit: a move counts differently in attack and in defence.
+///
+/// A head of one hidden layer reads no peaks, and has no weights for the products.
 struct AreasNetwork {
   /// An area reaches this far from its centre.
   static constexpr int kRadius = 2;
-  static constexpr float kMaxActivation = 4;
+  static constexpr int kMaxActivationBits = 2;
+  static constexpr float kMaxActivation = 1 << kMaxActivationBits;
   /// The sums over an area and over the board are divided by these.
   static constexpr float kAreaDivisor = 5;
   static constexpr float kPoolDivisor = 16;
@@ -38,7 +42,11 @@ struct AreasNetwork {
   static constexpr int kProductShift = 7;
   static constexpr int kPoolShift = 4;
 
-  /// Throws unless they are the channels and the head's neurons, in sizes that fit the vectors.
+  /// How many pools, and how many of the policy's weights, there are under a head of that depth.
+  static size_t pool_count(size_t channels, size_t depth) { return channels / 2 * (depth + 1); }
+  static size_t weight_count(size_t channels, size_t depth) { return channels / 2 * (depth + 2); }
+
+  /// Throws unless they are the channels and the head's layers, in sizes that fit the vectors.
   static void check_widths(const std::vector<int>& widths);
 
   /// Throws if the tensors do not fit.
@@ -50,7 +58,7 @@ struct AreasNetwork {
   /// [row][channel], with each signal followed by its gate.
   AlignedVector<int16_t> embeddings;
   DenseLayers head;
-  /// Gives the weights of the signals, of the gates, and of the areas.
+  /// Gives the weights of the signals, of the gates, of the areas, and of the products.
   DenseLayers::Layer policy;
 };
 

@@ -28,29 +28,42 @@ Value onnx_logit(NetworkGraph& graph) {
                        {x, graph.weights(layer + ".weight"), graph.weights(layer + ".bias")},
                        {{"transB", 1}});
   };
-  const auto join = [&](const Value& first, const Value& second) {
-    return graph.apply("Concat", {first, second}, {{"axis", 2}});
+  const auto join = [&](const std::vector<Value>& parts, int64_t axis) {
+    return graph.apply("Concat", parts, {{"axis", axis}});
+  };
+  const int64_t size = graph.game.size();
+  const int64_t half = graph.model.tensors.at("classes.weight").shape[1] / 2;
+  // Row by row, which rounds less.
+  const auto total = [&](const Value& x) {
+    return graph.apply("Div", {graph.sum(graph.sum(graph.reshape(x, {-1, size, size, half}), 2), 1),
+                               graph.scalar(AreasNetwork::kPoolDivisor)});
   };
 
-  const int64_t half = graph.model.tensors.at("classes.weight").shape[1] / 2;
   const Value active = clip(onnx_cell_sums(graph), 0, AreasNetwork::kMaxActivation);
-  const Value signals = graph.apply(
-      "Slice", {active, graph.integers({0}), graph.integers({half}), graph.integers({2})});
+  const auto channels_from = [&](int64_t first) {
+    return graph.apply("Slice", {active, graph.integers({first}), graph.integers({first + half}),
+                                 graph.integers({2})});
+  };
+  const Value signals = channels_from(0);
   const Value areas =
       graph.apply("MatMul", {graph.floats(area_matrix(graph.game.size())), signals});
-  const int64_t size = graph.game.size();
-  const Value products =
-      graph.reshape(graph.apply("Mul", {active, join(signals, areas)}), {-1, size, size, 2 * half});
-  // Row by row, which rounds less.
-  const Value pooled = graph.apply(
-      "Div", {graph.sum(graph.sum(products, 2), 1), graph.scalar(AreasNetwork::kPoolDivisor)});
-  const Value hidden = graph.apply("Relu", {linear(pooled, hidden_layer_name(1))});
+  const Value products = graph.apply("Mul", {channels_from(half), areas});
+  std::vector pools = {total(graph.apply("Mul", {signals, signals})), total(products)};
+  std::vector weighed = {active, areas};
+  const size_t depth = dense_widths(graph.model, 1).size();
+  if (depth > 1) {
+    pools.push_back(graph.max(products, 1));
+    weighed.push_back(products);
+  }
+  Value hidden = join(pools, 1);
+  for (size_t i = 1; i <= depth; ++i)
+    hidden = graph.apply("Relu", {linear(hidden, hidden_layer_name(i))});
   const Value weights = clip(linear(hidden, "policy"), -AreasNetwork::kMaxPolicyWeight,
                              AreasNetwork::kMaxPolicyWeight);
+  const auto count = static_cast<int64_t>(AreasNetwork::weight_count(2 * half, depth));
   graph.output(
       "policy",
-      graph.sum(
-          graph.apply("Mul", {join(active, areas), graph.reshape(weights, {-1, 1, 3 * half})}), 2),
+      graph.sum(graph.apply("Mul", {join(weighed, 2), graph.reshape(weights, {-1, 1, count})}), 2),
       graph.cells);
   return linear(hidden, "output");
 }

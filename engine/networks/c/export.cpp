@@ -118,8 +118,8 @@ void write_areas(WeightsWriter& file) {
     return network.embeddings[row * channels + i % half * 2 + i / half];
   });
   file.number(network.channel_bits);
-  file.layers(network.head, channels);
-  file.layer(network.policy, network.policy.inputs, 3 * half);
+  file.layers(network.head, network.head.hidden.front().inputs);
+  file.layer(network.policy, network.policy.inputs, network.policy.outputs);
 }
 
 void write_tests(WeightsWriter& file, int count) {

@@ -431,8 +431,8 @@ static inline void fs_toggle(fs_state* state, int side, int cell, int is_own) {
     fs_toggle_stone(state, &state->views[side], cell, is_own ? 1 : 2, state->net->channels);
 }
 
-// For one plane of signals and its plane of gates: writes each cell's areas, and sums the products
-// over the board. Each loop runs along a row. An area is five columns, which slide down the board.
+// For one plane of signals and its plane of gates: writes each cell's areas, and the board's
+// pools. Each loop runs along a row. An area is five columns, which slide down the board.
 static inline void fs_pool(fs_state* state, const int16_t* sums, int index) {
   const int row = 16 * state->size, half = state->net->channels / 2;
   const int16_t most = (int16_t)(4 << state->net->areas.bits);
@@ -441,6 +441,7 @@ static inline void fs_pool(fs_state* state, const int16_t* sums, int index) {
   int16_t* areas = state->areas + index * state->plane;
   int32_t columns[16 * (FS_MAX_SIZE + 4)] = {0};
   int32_t squares[16 * FS_MAX_SIZE] = {0}, products[16 * FS_MAX_SIZE] = {0};
+  int32_t peaks[16 * FS_MAX_SIZE] = {0};
   for (int y = -2; y < state->size; ++y) {
     for (int i = 0; i < row; ++i) {
       const int16_t signal = fs_clip(signals[(y + 2) * row + i], most);
@@ -452,16 +453,20 @@ static inline void fs_pool(fs_state* state, const int16_t* sums, int index) {
       const int32_t* five = columns + i;
       const int16_t area =
           (int16_t)((five[0] + five[16] + five[32] + five[48] + five[64] + 8) >> 4);
-      products[i] += fs_clip(gates[y * row + i], most) * area >> 7;
+      const int32_t product = fs_clip(gates[y * row + i], most) * area >> 7;
+      products[i] += product;
+      peaks[i] = product > peaks[i] ? product : peaks[i];
       areas[y * row + i] = area;
     }
   }
   for (int at = 16; at < row; at += 16) {
     FS_LANES(i) squares[i] += squares[at + i];
     FS_LANES(i) products[i] += products[at + i];
+    FS_LANES(i) peaks[i] = peaks[at + i] > peaks[i] ? peaks[at + i] : peaks[i];
   }
   FS_LANES(i) state->hidden[16 * index + i] = squares[i] >> 4;
   FS_LANES(i) state->hidden[half + 16 * index + i] = products[i] >> 4;
+  FS_LANES(i) state->hidden[2 * half + 16 * index + i] = peaks[i];
 }
 
 static inline int fs_areas_logit(fs_state* state) {
@@ -605,10 +610,11 @@ static inline int fs_policy(fs_state* state, const int* cells, int count, int* l
   if (!state->is_evaluated) fs_areas_logit(state);
   const int half = net->channels / 2, shift = net->areas.bits - 2;
   const int16_t most = (int16_t)(4 << net->areas.bits);
-  int16_t weights[3 * 128];  // Of the signals, of the gates and of the areas.
-  for (int i = 0; i < 3 * half; ++i) {
-    const int64_t weight = fs_neuron(&net->areas.policy, i, state->hidden) >> 22;
-    weights[i] = (int16_t)(fs_clamp(weight, -16384, 16384) / (i < 2 * half ? 1 : 5));
+  int16_t weights[4 * 128] = {0};  // Of the signals, the gates, the areas and the products.
+  for (int i = 0; i < net->areas.policy.outputs; ++i) {
+    const int64_t weight =
+        fs_clamp(fs_neuron(&net->areas.policy, i, state->hidden) >> 22, -16384, 16384);
+    weights[i] = (int16_t)(i < 2 * half ? weight : weight * (i < 3 * half ? 1 : 4) / 5);
   }
   for (int move = 0; move < count; ++move) {
     int32_t logit = 0;
@@ -618,9 +624,11 @@ static inline int fs_policy(fs_state* state, const int* cells, int count, int* l
                     *areas = state->areas + place;
       const int16_t *gates = signals + half / 16 * state->plane, *by = weights + at;
       FS_LANES(i) {
-        const int32_t own =
-            fs_clip(signals[i], most) * by[i] + fs_clip(gates[i], most) * by[half + i];
-        logit += (own >> shift) + (areas[i] * by[2 * half + i] >> (shift - 4));
+        const int16_t gate = fs_clip(gates[i], most);
+        const int16_t product = (int16_t)((gate * areas[i] + most / 2) >> (shift + 4));
+        const int32_t own = fs_clip(signals[i], most) * by[i] + gate * by[half + i];
+        const int32_t near = areas[i] * by[2 * half + i] + product * by[3 * half + i];
+        logit += (own >> shift) + (near >> (shift - 4));
       }
     }
     logits[move] = logit;
@@ -663,10 +671,9 @@ static inline void fs_read_layer(fs_reader* reader, fs_layer* layer, int inputs,
   layer->biases = (const int64_t*)fs_array(reader, layer->outputs, 8);
 }
 
-static inline void fs_read_layers(fs_reader* reader, fs_net* net, int least) {
-  net->layer_count = fs_number(reader, least, FS_MAX_LAYERS);
+static inline void fs_read_layers(fs_reader* reader, fs_net* net, int inputs) {
   for (int i = 0; i < net->layer_count; ++i) {
-    fs_read_layer(reader, &net->layers[i], i == 0 ? net->channels : net->layers[i - 1].outputs, 1,
+    fs_read_layer(reader, &net->layers[i], i == 0 ? inputs : net->layers[i - 1].outputs, 1,
                   i + 1 < net->layer_count ? (int)FS_MAX_WIDTH : 1);
   }
 }
@@ -675,7 +682,8 @@ static inline void fs_read_flat(fs_reader* reader, fs_net* net) {
   reader->is_bad |= net->channels % 64 != 0;
   net->table = (const int16_t*)fs_array(reader, net->size * net->size * net->channels, 2);
   net->flat.biases = (const int16_t*)fs_array(reader, net->channels, 2);
-  fs_read_layers(reader, net, 0);
+  net->layer_count = fs_number(reader, 0, FS_MAX_LAYERS);
+  fs_read_layers(reader, net, net->channels);
   if (net->layer_count > 0) return;
   net->flat.output_weights = (const int16_t*)fs_array(reader, net->channels, 2);
   net->flat.output_bias = fs_number(reader, INT32_MIN, INT32_MAX);
@@ -704,8 +712,10 @@ static inline void fs_read_areas(fs_reader* reader, fs_net* net) {
   reader->is_bad |= net->size < 9 || net->channels % 32 != 0 || net->channels > 256;
   net->table = (const int16_t*)fs_array(reader, FS_LINE_ROWS * net->channels, 2);
   net->areas.bits = fs_number(reader, 8, 12);
-  fs_read_layers(reader, net, 2);
-  const int weights = 3 * net->channels / 2;
+  // With a second hidden layer come the peaks, and the policy's weights for the products.
+  net->layer_count = fs_number(reader, 2, 3);
+  fs_read_layers(reader, net, net->layer_count * net->channels / 2);
+  const int weights = (net->layer_count + 1) * net->channels / 2;
   fs_read_layer(reader, &net->areas.policy, net->layers[net->layer_count - 1].inputs, weights,
                 weights);
 }

@@ -74,7 +74,7 @@ LinesNetwork::LinesNetwork(const Model& model) {
 namespace {
 
 Tensors initial_tensors(const Game& /*game*/, const Widths& widths, Random& random) {
-  Tensors tensors = areas::initial_embeddings(widths[0], random);
+  Tensors tensors = areas::initial_embeddings(widths[0], 1, random);
   tensors["policy.weight"] = uniform_tensor(1, widths[0], 1, random);
   add_dense_tensors(tensors, widths[0], widths, 1, random);
   return tensors;

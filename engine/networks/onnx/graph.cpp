@@ -23,10 +23,15 @@ enum GraphField : uint8_t {
   kOutput = 12
 };
 enum NodeField : uint8_t { kNodeInput = 1, kNodeOutput = 2, kOperation = 4, kAttribute = 5 };
-enum AttributeField : uint8_t { kAttributeName = 1, kInteger = 3, kAttributeType = 20 };
+enum AttributeField : uint8_t {
+  kAttributeName = 1,
+  kInteger = 3,
+  kIntegers = 8,
+  kAttributeType = 20
+};
 enum TensorField : uint8_t { kDimension = 1, kDataType = 2, kTensorName = 8, kRawData = 9 };
 enum DataType : uint8_t { kFloat = 1, kInt32 = 6, kInt64 = 7 };
-constexpr int kIntegerAttribute = 2;
+enum AttributeType : uint8_t { kIntegerAttribute = 2, kIntegersAttribute = 7 };
 
 /// A ValueInfoProto, around a TypeProto, its Tensor and a TensorShapeProto.
 std::string describe_batch(const std::string& name, int64_t width) {
@@ -87,6 +92,10 @@ OnnxGraph::Value OnnxGraph::sum(const Value& value, int64_t axis, bool keeps_axi
   return apply("ReduceSum", {value, integers({axis})}, {{"keepdims", keeps_axis ? 1 : 0}});
 }
 
+OnnxGraph::Value OnnxGraph::max(const Value& value, int64_t axis) {
+  return apply("ReduceMax", {value}, {{"axes", axis}, {"keepdims", 0}});
+}
+
 OnnxGraph::Value OnnxGraph::reshape(const Value& value, const std::vector<int64_t>& shape) {
   return apply("Reshape", {value, integers(shape)});
 }
@@ -105,10 +114,12 @@ void OnnxGraph::add_node(const std::string& operation, const std::vector<Value>&
   for (const Value& input : inputs) node.text(kNodeInput, input);
   node.text(kNodeOutput, result).text(kOperation, operation);
   for (const auto& [name, number] : attributes) {
-    node.message(kAttribute, Message()
-                                 .text(kAttributeName, name)
-                                 .integer(kInteger, number)
-                                 .integer(kAttributeType, kIntegerAttribute));
+    const bool is_list = name == "axes";
+    node.message(kAttribute,
+                 Message()
+                     .text(kAttributeName, name)
+                     .integer(is_list ? kIntegers : kInteger, number)
+                     .integer(kAttributeType, is_list ? kIntegersAttribute : kIntegerAttribute));
   }
   graph_.message(kNode, node);
 }

@@ -31,6 +31,7 @@ class OnnxGraph {
   Value apply(const std::string& operation, const std::vector<Value>& inputs,
               const Attributes& attributes = {});
   Value sum(const Value& value, int64_t axis, bool keeps_axis = false);
+  Value max(const Value& value, int64_t axis);
   Value reshape(const Value& value, const std::vector<int64_t>& shape);
   Value to_floats(const Value& value);
   /// The rows of `rows` that the whole numbers of `indices` name.

@@ -55,6 +55,7 @@ TEST(CExport, TakesItsWidthsAndItsSizeFromTheFile) {
   EXPECT_EQ(verdict(exported({"gomoku", 9, ""}, {"flat", {32, 8}}, 200)), "passes");
   EXPECT_EQ(verdict(exported({"gomoku", 9, "renju"}, {"areas", {64, 16}}, 200)), "passes");
   EXPECT_EQ(verdict(exported({"gomoku", 20, ""}, {"areas", {32, 48}}, 200)), "passes");
+  EXPECT_EQ(verdict(exported({"gomoku", 11, ""}, {"areas", {64, 16, 48}}, 200)), "passes");
 }
 
 // The self-test asks for a value after every move, and so never lets a side fall behind.

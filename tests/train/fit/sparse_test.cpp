@@ -20,7 +20,8 @@ TEST(Passes, InPartsTakeTheStepsOfLibTorchInOnePiece) {
         random_model(*reversi(), {"patterns", {32, 16}}, 1),
         random_model(*reversi(), {"corners", {32, 16}}, 1),
         random_model(*gomoku, {"lines", {32, 32}}, 1),
-        random_model(*gomoku, {"areas", {64, 16}}, 1)}) {
+        random_model(*gomoku, {"areas", {64, 16}}, 1),
+        random_model(*gomoku, {"areas", {64, 48, 16}}, 1)}) {
     const auto game = make_game(model.variant);
     const network::InputBuffer buffer = inputs_of(*game, random_positions(*game, 3, 1));
     const network::Inputs boards = buffer.inputs();
@@ -28,7 +29,7 @@ TEST(Passes, InPartsTakeTheStepsOfLibTorchInOnePiece) {
     const train::Adam::Rates rates{1e-3, 0.1, 0.5};
 
     const auto plain = network::make_module(*game, model);
-    train::Adam optimizer(*plain);
+    train::Adam optimizer(*plain, plain->rate_shares());
     for (int step = 0; step < 3; ++step) {
       loss_of(*plain, boards.slice(0, 3 * third)).backward();
       optimizer.step(rates, false);
