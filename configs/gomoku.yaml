@@ -1,2 +1,2 @@
-# The areas network on 15x15 freestyle, from zero, in minutes: the start of gomoku-hour.yaml.
+# The areas network on 15x15 freestyle, from zero, in minutes.
 game: gomoku

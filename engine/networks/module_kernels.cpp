@@ -120,10 +120,14 @@ HWY_INLINE void gather_strip(const float* table, size_t width, size_t first,
 
 void gather(const float* table, size_t width, std::span<const Pick> picks,
             std::span<const Pick> next, float* sum) {
-  if (width == 64) return gather_strip<64>(table, 64, 0, picks, next, sum);
-  if (width == 32) return gather_strip<32>(table, 32, 0, picks, next, sum);
-  for (size_t first = 0; first < width; first += 16)
-    gather_strip<16>(table, width, first, picks, next, sum);
+  if (width == 64) {
+    gather_strip<64>(table, 64, 0, picks, next, sum);
+  } else if (width == 32) {
+    gather_strip<32>(table, 32, 0, picks, next, sum);
+  } else {
+    for (size_t first = 0; first < width; first += 16)
+      gather_strip<16>(table, width, first, picks, next, sum);
+  }
 }
 
 HWY_INLINE void scatter_at_width(const float* sums, size_t width, std::span<const Pick> picks,
@@ -142,9 +146,13 @@ HWY_INLINE void scatter_at_width(const float* sums, size_t width, std::span<cons
 }
 
 void scatter(const float* sums, size_t width, std::span<const Pick> picks, float* table) {
-  if (width == 64) return scatter_at_width(sums, 64, picks, table);
-  if (width == 32) return scatter_at_width(sums, 32, picks, table);
-  scatter_at_width(sums, width, picks, table);
+  if (width == 64) {
+    scatter_at_width(sums, 64, picks, table);
+  } else if (width == 32) {
+    scatter_at_width(sums, 32, picks, table);
+  } else {
+    scatter_at_width(sums, width, picks, table);
+  }
 }
 
 }  // namespace
