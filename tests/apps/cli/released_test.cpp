@@ -46,6 +46,15 @@ INSTANTIATE_TEST_SUITE_P(Architectures, ReleasedRun,
                          testing::Values("patterns", "corners", "lines", "areas"),
                          [](const auto& each) { return each.param; });
 
+TEST_F(Released, ARunKeepsItsWidthsUnderAJobThatNamesNone) {
+  unpack("run-areas", "areas");
+  const Outcome resumed = shell(
+      "grep -v ' hidden:' areas/config.yaml >job.yaml && ! cmp job.yaml areas/config.yaml && "
+      "flipstone train job.yaml --out areas --set generations=3");
+  EXPECT_THAT(resumed.err, HasSubstr("after generation 2"));
+  EXPECT_THAT(resumed.out, HasSubstr("Finished after 3 generations"));
+}
+
 TEST_F(Released, ASweepTrainsAndPlaysNothingAgain) {
   const json printed = unpack("sweep", "sweep");
   const Outcome again = shell("flipstone sweep sweep.yaml --out sweep --json");
