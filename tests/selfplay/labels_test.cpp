@@ -107,7 +107,14 @@ TEST(Labels, ValuesMoveFromOneMarginScaleToAnother) {
   };
   records::GameRecord record{"",
                              {scored(10, 24), scored(-6, 12), {0, records::Choice::kProven, 4}}};
+  const records::GameRecord before = record;
   records::rescale(*reversi(), record, {24, 12}, 48);
+  for (const auto& [ply, scale] : {std::pair(0, 24.0), {1, 12.0}}) {
+    const double discs = before.plies[ply].expected_margin(*reversi(), scale);
+    // The square root of 48 * 48 + 50 pi.
+    EXPECT_NEAR(record.plies[ply].score,
+                records::Ply::searched(0, {std::tanh(discs / 49.60927)}).score, 1);
+  }
   EXPECT_NEAR(record.plies[0].value(), scored(10, 48).value(), 0.005);
   EXPECT_NEAR(record.plies[1].value(), scored(-6, 48).value(), 0.01);
   EXPECT_NEAR(record.plies[0].expected_margin(*reversi(), 48), 10, 0.25);
