@@ -33,7 +33,7 @@ double Ply::expected_margin(const Game& game, double margin_scale) const {
   if (choice == Choice::kProven) return score;
   const auto most = static_cast<double>(game.cell_count());
   const double scale = margin_scale > 0 ? margin_scale : game.defaults().margin_scale;
-  return std::clamp(search::discs_per_logit(scale) * std::atanh(value()), -most, most);
+  return std::clamp(search::discs_of_value(value(), scale), -most, most);
 }
 
 GameRecord GameRecord::without_scores() const {
@@ -59,8 +59,8 @@ void rescale(const Game& game, GameRecord& record, std::array<double, 2> from, d
     const bool has_value =
         ply.has_score() && ply.choice != Choice::kProven && ply.choice != Choice::kSampled;
     if (!has_value || own == 0 || to == 0 || own == to) continue;
-    const double discs = portable_atanh(ply.value()) * search::discs_per_logit(own);
-    ply.score = Ply::searched(ply.move, {portable_tanh(discs / search::discs_per_logit(to))}).score;
+    const double discs = search::discs_of_value(ply.value(), own);
+    ply.score = Ply::searched(ply.move, {search::value_of_discs(discs, to)}).score;
   }
 }
 

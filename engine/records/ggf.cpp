@@ -70,8 +70,7 @@ void GgfGame::play(std::string_view text) {
   const double discs =
       fields.size() > 1 ? io::to_number<double>(io::trim(fields[1])).value_or(0) : 0;
   if (discs != 0 && std::abs(discs) <= 64)
-    live.score_last(
-        portable_tanh(discs / search::discs_per_logit(live.game().defaults().margin_scale)));
+    live.score_last(search::value_of_discs(discs, live.game().defaults().margin_scale));
   std::optional<GgfClock>& clock = clocks[static_cast<size_t>(opposite(live.board().to_move()))];
   // A move with no time is one of an opening, and earns no increment.
   const std::optional<double> used = fields.size() > 2 ? parse_seconds(fields[2]) : std::nullopt;

@@ -88,7 +88,7 @@ void Engine::count_discs(Result& result) const {
     if (score.is_proven()) {
       score.discs = score.margin ? score.margin : score.bound;
     } else if (margin_scale() > 0) {
-      const double discs = discs_per_logit(margin_scale()) * std::atanh(score.value);
+      const double discs = discs_of_value(score.value, margin_scale());
       score.discs = std::round(100 * std::clamp(discs, -64.0, 64.0)) / 100;
     }
   };
