@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "engine/gomoku/threats.h"
+#include "engine/networks/dense.h"
 
 #include "base/io/error.h"
 
@@ -97,6 +98,12 @@ Tensor whole_embeddings(const Model& model) {
     }
   }
   return table;
+}
+
+std::vector<int> widths_of(const Model& model) {
+  std::vector<int> widths = dense_widths(model, 1);
+  widths.insert(widths.begin(), static_cast<int>(model.tensors.at("classes.weight").shape[1]));
+  return widths;
 }
 
 Windows LineFeatures::windows() const {

@@ -95,4 +95,7 @@ Tensors initial_embeddings(int channels, size_t kinds, Random& random);
 /// Each row's classes and correction together.
 Tensor whole_embeddings(const Model& model);
 
+/// The embeddings' channels, and then the head's layers.
+std::vector<int> widths_of(const Model& model);
+
 }  // namespace flipstone::network::areas

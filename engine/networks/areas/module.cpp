@@ -20,13 +20,11 @@ class AreasPass final : public EmbeddingPass {
             const std::vector<std::string>& names)
       : EmbeddingPass(all, features, names.size()),
         size_(size),
-        scratch_(3 * size * size * channels / 2),
-        widths_{layer(names.front()).inputs} {
+        scratch_(3 * size * size * channels / 2) {
     for (const std::string& name : names) {
       const auto [weight, bias, inputs, outputs] = layers_.emplace_back(layer(name));
       float_layers_.push_back(
           {inputs, outputs, all[weight].values, all[weight].by_input(), all[bias].values});
-      widths_.push_back(outputs);
     }
   }
 
@@ -59,21 +57,23 @@ class AreasPass final : public EmbeddingPass {
 
   static float* last_hidden(BatchStages& all) { return all[all.size() - 2].data(); }
 
+  size_t width(size_t stage) const {
+    return stage == 0 ? layers_.front().inputs : layers_[stage - 1].outputs;
+  }
+
   void resize(BatchStages& all) const {
-    all.resize(widths_.size());
-    for (size_t i = 0; i < all.size(); ++i) all[i].resize(batch.size() * widths_[i]);
+    all.resize(layers_.size() + 1);
+    for (size_t i = 0; i < all.size(); ++i) all[i].resize(batch.size() * width(i));
   }
 
   Stages stages(BatchStages& all, Floats& by_cell, size_t board) const {
     Stages result{{}, &by_cell[board * size_ * size_]};
-    for (size_t i = 0; i < all.size(); ++i) result.head[i] = &all[i][board * widths_[i]];
+    for (size_t i = 0; i < all.size(); ++i) result.head[i] = &all[i][board * width(i)];
     return result;
   }
 
   size_t size_;
   Floats scratch_;
-  /// Of each stage.
-  std::vector<size_t> widths_;
   std::vector<Layer> layers_;
   std::vector<FloatLayer> float_layers_;
   BatchStages active_;
@@ -124,7 +124,7 @@ class AreasModule final : public EmbeddingModule {
     for (const std::string& name : std::span(names_).first(names_.size() - 1))
       shares[name + ".weight"] = 0.25;
     // With all kinds of classes, the corrections have less to learn, and more would be noise.
-    if (names_.size() > 2) shares["embedding.weight"] = 0.5;
+    if (class_kinds() > 1) shares["embedding.weight"] = 0.5;
     return shares;
   }
 

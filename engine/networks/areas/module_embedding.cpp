@@ -47,11 +47,10 @@ EmbeddingModule::EmbeddingModule(const Model& model, size_t first_layer, int siz
 
 torch::Tensor EmbeddingModule::cell_sums(const Inputs& inputs) const {
   BatchFeatures batch;
-  const size_t kinds = LineFeatures::kinds_of(classes_.size(0));
-  batch.set(features, kinds, inputs);
+  batch.set(features, class_kinds(), inputs);
   const torch::Tensor table =
       classes_.index_select(0, upload<int64_t>(batch.classes))
-          .view({std::ssize(batch.rows), static_cast<int64_t>(kinds), classes_.size(1)})
+          .view({std::ssize(batch.rows), static_cast<int64_t>(class_kinds()), classes_.size(1)})
           .sum(1)
           .add_(touched_embeddings(embeddings_, batch.rows), LineFeatures::kCorrectionScale);
   std::vector<int64_t> rows;

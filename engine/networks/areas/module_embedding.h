@@ -31,6 +31,7 @@ class EmbeddingModule : public DenseModule {
 
   /// [board][cell][channel].
   torch::Tensor cell_sums(const Inputs& inputs) const;
+  size_t class_kinds() const { return LineFeatures::kinds_of(classes_.size(0)); }
 
   LineFeatures features;
 

@@ -9,16 +9,6 @@
 
 namespace flipstone::network::areas {
 
-namespace {
-
-Widths widths_of(const Model& model) {
-  Widths widths = dense_widths(model, 1);
-  widths.insert(widths.begin(), static_cast<int>(model.tensors.at("classes.weight").shape[1]));
-  return widths;
-}
-
-}  // namespace
-
 void AreasNetwork::check_widths(const std::vector<int>& widths) {
   const auto fits = [](int width) { return width % 16 == 0 && width <= 256; };
   if ((widths.size() == 2 || widths.size() == 3) && widths[0] % 32 == 0 &&

@@ -23,11 +23,6 @@ Value onnx_logit(NetworkGraph& graph) {
   const auto clip = [&](const Value& x, float low, float high) {
     return graph.apply("Clip", {x, graph.scalar(low), graph.scalar(high)});
   };
-  const auto linear = [&](const Value& x, const std::string& layer) {
-    return graph.apply("Gemm",
-                       {x, graph.weights(layer + ".weight"), graph.weights(layer + ".bias")},
-                       {{"transB", 1}});
-  };
   const auto join = [&](const std::vector<Value>& parts, int64_t axis) {
     return graph.apply("Concat", parts, {{"axis", axis}});
   };
@@ -55,17 +50,15 @@ Value onnx_logit(NetworkGraph& graph) {
     pools.push_back(graph.max(products, 1));
     weighed.push_back(products);
   }
-  Value hidden = join(pools, 1);
-  for (size_t i = 1; i <= depth; ++i)
-    hidden = graph.apply("Relu", {linear(hidden, hidden_layer_name(i))});
-  const Value weights = clip(linear(hidden, "policy"), -AreasNetwork::kMaxPolicyWeight,
+  const Value hidden = graph.hidden_layers(join(pools, 1), 1);
+  const Value weights = clip(graph.linear(hidden, "policy"), -AreasNetwork::kMaxPolicyWeight,
                              AreasNetwork::kMaxPolicyWeight);
   const auto count = static_cast<int64_t>(AreasNetwork::weight_count(2 * half, depth));
   graph.output(
       "policy",
       graph.sum(graph.apply("Mul", {join(weighed, 2), graph.reshape(weights, {-1, 1, count})}), 2),
       graph.cells);
-  return linear(hidden, "output");
+  return graph.linear(hidden, "output");
 }
 
 }  // namespace flipstone::network::areas

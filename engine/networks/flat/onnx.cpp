@@ -2,6 +2,8 @@
 
 namespace flipstone::network::flat {
 
-OnnxGraph::Value onnx_logit(NetworkGraph& graph) { return graph.dense(graph.board, 0); }
+OnnxGraph::Value onnx_logit(NetworkGraph& graph) {
+  return graph.linear(graph.hidden_layers(graph.board, 0), "output");
+}
 
 }  // namespace flipstone::network::flat

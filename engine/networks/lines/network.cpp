@@ -91,13 +91,7 @@ Architecture architecture() {
       .recipes = areas::architecture().recipes,
 
       .check_widths = [](const Widths& widths) { LinesNetwork::check_channels(widths[0]); },
-      .widths_of =
-          [](const Model& model) {
-            Widths widths = dense_widths(model, 1);
-            widths.insert(widths.begin(),
-                          static_cast<int>(model.tensors.at("policy.weight").shape[1]));
-            return widths;
-          },
+      .widths_of = areas::widths_of,
       .recognise =
           [](const Model& model) {
             return model.tensors.contains("classes.weight") &&

@@ -135,14 +135,14 @@ std::string OnnxGraph::encode(const std::map<std::string, std::string>& metadata
   return model.bytes();
 }
 
-OnnxGraph::Value NetworkGraph::dense(Value x, size_t first_layer) {
-  const auto linear = [&](const std::string& layer) {
-    return apply("Gemm", {x, weights(layer + ".weight"), weights(layer + ".bias")},
-                 {{"transB", 1}});
-  };
+OnnxGraph::Value NetworkGraph::linear(const Value& x, const std::string& layer) {
+  return apply("Gemm", {x, weights(layer + ".weight"), weights(layer + ".bias")}, {{"transB", 1}});
+}
+
+OnnxGraph::Value NetworkGraph::hidden_layers(Value x, size_t first_layer) {
   for (size_t i = 0; i < dense_widths(model, first_layer).size(); ++i)
-    x = apply("Relu", {linear(hidden_layer_name(first_layer + i))});
-  return linear("output");
+    x = apply("Relu", {linear(x, hidden_layer_name(first_layer + i))});
+  return x;
 }
 
 OnnxGraph::Value NetworkGraph::read_windows(const Value& boards, const Windows& windows) {

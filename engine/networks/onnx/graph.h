@@ -60,8 +60,8 @@ struct NetworkGraph : OnnxGraph {
     return {{rows, columns}, std::vector<float>(rows * columns)};
   }
   Value weights(const std::string& name) { return floats(model.tensors.at(name), name); }
-  /// The hidden layers from `first_layer` on, and "output".
-  Value dense(Value x, size_t first_layer);
+  Value linear(const Value& x, const std::string& layer);
+  Value hidden_layers(Value x, size_t first_layer);
   /// [board][cell][direction]: what the table holds for each window of each board.
   Value read_windows(const Value& boards, const Windows& windows);
 
