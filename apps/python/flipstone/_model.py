@@ -25,6 +25,8 @@ class Model:
 
     def __init__(self, network: _core.Network, name: str = "model") -> None:
         """Use load(), create() or from_weights()."""
+        if not isinstance(network, _core.Network):
+            raise TypeError("make a Model with Model.load, Model.create or Model.from_weights")
         self._network = network
         self.name = name
         self.game = network.variant.game

@@ -65,6 +65,11 @@ def test_values_equal_those_of_analyze(name: str) -> None:
     assert model.values([]).shape == (0,)
 
 
+def test_a_path_in_place_of_a_network_points_to_load() -> None:
+    with pytest.raises(TypeError, match=r"Model\.load"):
+        Model("reversi")
+
+
 def test_bad_boards_are_refused_by_number() -> None:
     model = Model.load("reversi")
     for bad in (0.5, 2, 257, np.nan):
