@@ -10,100 +10,17 @@
 
 #include <algorithm>
 #include <array>
-#include <optional>
+#include <utility>
 #include <vector>
 
 #include "engine/gomoku/parameters.h"
+#include "engine/gomoku/ranked_moves-inl.h"
 #include "engine/gomoku/tactics-inl.h"
 #include "engine/search/options.h"
 #include "engine/search/value_cache.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace flipstone::gomoku::HWY_NAMESPACE {
-
-namespace hn = hwy::HWY_NAMESPACE;
-
-/// A node's moves in the order of their logits, after the hint.
-class PolicyPicker {
- public:
-  /// Logits and surprises count in this part of a unit.
-  static constexpr int kUnit = 64;
-
-  /// `logit_of` gives a cell's logit in search::kLogitUnit.
-  HWY_INLINE PolicyPicker(std::span<const Move> cells, Move hint, const auto& logit_of)
-      : count_(cells.size()) {
-    for (size_t i = 0; i < count_; ++i) {
-      keys_[i] = key_of(cells[i], logit_of(cells[i]));
-      if (cells[i] == hint) hint_ = keys_[i];
-    }
-    std::fill_n(&keys_[count_], kLanes, 0);
-    top_ = best_below(INT32_MAX);
-  }
-
-  HWY_INLINE Move next() {
-    if (key_ == 0 && hint_ != 0) {
-      key_ = hint_;
-    } else {
-      do {
-        key_ = passed_ = passed_ == 0 ? top_ : best_below(passed_);
-      } while (key_ == hint_ && key_ != 0);
-    }
-    return key_ != 0 ? static_cast<Move>(key_ & kCellMask) : kNoMove;
-  }
-
-  /// How much more surprising than the likeliest move the last one was.
-  int gap() const { return gap_of(key_); }
-  int gap(Move cell, int logit) const { return gap_of(key_of(cell, logit)); }
-
-  /// The surprise of the likeliest move, which is 0 if it has no rival.
-  HWY_INLINE int doubt() const {
-    // Each odds against it is rounded to a power of two, in steps of 11/16 of a unit.
-    const Tag tag;
-    auto odds = hn::Zero(tag);
-    for (size_t i = 0; i < count_; i += kLanes) {
-      const auto gaps =
-          hn::ShiftRight<kKeyBits>(hn::Sub(hn::Set(tag, top_), hn::LoadU(tag, &keys_[i])));
-      const auto halvings = hn::Min(hn::Mul(gaps, hn::Set(tag, 23)), hn::Set(tag, 20 << 10));
-      // The fraction of a halving is drawn straight.
-      const auto rest = hn::Sub(hn::Set(tag, 2048), hn::And(halvings, hn::Set(tag, 1023)));
-      odds = hn::Add(odds, hn::Shr(rest, hn::ShiftRight<10>(halvings)));
-    }
-    return (search::log2_sixteenths(hn::GetLane(hn::SumOfLanes(tag, odds))) - 11 * 16) * 11 / 4;
-  }
-
- private:
-  using Tag = hn::CappedTag<int32_t, 16>;
-  static constexpr size_t kLanes = hn::MaxLanes(Tag());
-  static constexpr int kCellMask = 511;
-  /// Below the units of a gap, a key has the rest of the logit, and then the cell.
-  static constexpr int kKeyBits = 15;
-  static constexpr int kMostLogit = 1 << 19;
-
-  /// Above 0.
-  static int key_of(Move cell, int logit) {
-    return (std::clamp(logit, -kMostLogit / 2, kMostLogit) + kMostLogit) << 9 | cell;
-  }
-  int gap_of(int key) const { return (top_ - key) >> kKeyBits; }
-
-  /// 0 if there is none.
-  HWY_INLINE int best_below(int bound) const {
-    const Tag tag;
-    auto best = hn::Zero(tag);
-    for (size_t i = 0; i < count_; i += kLanes) {
-      const auto keys = hn::LoadU(tag, &keys_[i]);
-      best = hn::Max(best, hn::IfThenElseZero(hn::Lt(keys, hn::Set(tag, bound)), keys));
-    }
-    return hn::GetLane(hn::MaxOfLanes(tag, best));
-  }
-
-  size_t count_;
-  int hint_ = 0;
-  int top_ = 0;
-  /// That of the last move, and of the last one that was not the hint.
-  int key_ = 0;
-  int passed_ = 0;
-  std::array<int32_t, kMaxCells + kLanes> keys_;
-};
 
 /// The tactics, under a network whose policy decides how deep each move is searched. A line of
 /// obvious moves takes little depth, so a run of threats is followed far past the others.
@@ -113,11 +30,57 @@ class GuidedTree : public TacticalTree<E> {
   using Base::board_;
   using Base::side_;
 
+  /// What the policy says of a position's likeliest moves, which are all that most nodes need.
+  struct Leaders {
+    uint64_t hash = ~uint64_t{0};
+    int doubt = 0;
+    std::array<int, 5> keys{};
+  };
+
  public:
   static constexpr int kPly = 64;
 
-  struct Picker : PolicyPicker {
-    int cost;
+  /// A node's moves in the order of their logits, after the hint.
+  class Picker {
+   public:
+    HWY_INLINE Picker(GuidedTree& tree, Move hint)
+        : tree_(tree), hint_(tree.is_candidate(hint, tree.must_defend()) ? hint : kNoMove) {
+      Leaders& known = tree.leaders_[tree.hash() >> (64 - kLeaderBits)];
+      if (known.hash != tree.hash()) {
+        int key = RankedMoves::kAboveAll;
+        for (int& each : known.keys) key = each = best_below(key);
+        known.doubt = all_.doubt(known.keys[0]);
+        known.hash = tree.hash();
+      }
+      leaders_ = known;
+    }
+
+    HWY_INLINE Move next() {
+      if (hint_ != kNoMove && !std::exchange(hint_given_, true)) return hint_;
+      do {
+        key_ = passed_ < leaders_.keys.size() ? leaders_.keys[passed_++] : best_below(key_);
+      } while (key_ != 0 && RankedMoves::move_of(key_) == hint_);
+      return RankedMoves::move_of(key_);
+    }
+
+    int doubt() const { return leaders_.doubt; }
+    /// That of the last move other than the hint.
+    int gap() const { return RankedMoves::gap(leaders_.keys[0], key_); }
+
+   private:
+    HWY_INLINE int best_below(int key) {
+      if (all_.empty()) tree_.rank(all_, tree_.must_defend());
+      return all_.best_below(key);
+    }
+
+    GuidedTree& tree_;
+    Move hint_;
+    bool hint_given_ = false;
+    /// A copy, as the nodes below may take its place in the cache.
+    Leaders leaders_;
+    size_t passed_ = 0;
+    int key_ = 0;
+    RankedMoves all_;
   };
 
   GuidedTree(const search::Options& options, Rules rules, const auto&... args)
@@ -129,7 +92,14 @@ class GuidedTree : public TacticalTree<E> {
 
   void set_root(const Board& board) {
     Base::set_root(board);
-    root_moves_.reset();
+    root_top_ = 0;
+  }
+
+  void prefetch_child(const search::Table& table, Move move) const {
+    const uint64_t hash = this->hash_after(move);
+    table.prefetch(hash);
+    values_.prefetch(hash);
+    __builtin_prefetch(&leaders_[hash >> (64 - kLeaderBits)]);
   }
 
   /// A position that comes again is spared the network's updates.
@@ -137,9 +107,7 @@ class GuidedTree : public TacticalTree<E> {
     return values_.find(this->hash(), [this]() HWY_ATTR { return Base::evaluate(); });
   }
 
-  Picker moves(Move hint, int /*depth*/, search::Budget& /*budget*/) {
-    return list(hint, this->must_defend());
-  }
+  Picker moves(Move hint, int /*depth*/, search::Budget& /*budget*/) { return {*this, hint}; }
 
   int leaf(int beta, search::Budget& budget) { return this->try_fours(evaluate(), beta, budget); }
 
@@ -159,34 +127,38 @@ class GuidedTree : public TacticalTree<E> {
   }
 
   search::Step step(const Picker& moves, search::Turn turn) const {
-    return reduced(moves.cost, moves.gap(), turn,
-                   turn.is_principal ? tuning_["principal_share"] : 100);
+    // A sure policy makes a move cheaper. Its gain is unproven: -2 Elo [-33, 28] at 5,000 nodes.
+    const int cost =
+        tuning_["move_cost"] + tuning_["doubt_cost"] * moves.doubt() / RankedMoves::kUnit;
+    return reduced(cost, moves.gap(), turn, turn.is_principal ? tuning_["principal_share"] : 100);
   }
 
   search::Step root_step(Move move, search::Turn turn) {
-    if (!root_moves_) root_moves_ = list(kNoMove, false);
-    return reduced(kPly, std::max(0, root_moves_->gap(move, this->policy(move))), turn,
-                   tuning_["root_share"]);
+    if (root_top_ == 0) {
+      RankedMoves all;
+      rank(all, false);
+      root_top_ = all.best_below(RankedMoves::kAboveAll);
+    }
+    const int gap = RankedMoves::gap(root_top_, RankedMoves::key_of(move, this->policy(move)));
+    return reduced(kPly, std::max(0, gap), turn, tuning_["root_share"]);
   }
 
  private:
-  HWY_INLINE Picker list(Move hint, bool defences_only) {
+  static constexpr int kLeaderBits = 13;
+
+  HWY_NOINLINE void rank(RankedMoves& moves, bool defences_only) {
     std::array<Move, kMaxCells> cells;
     const size_t count = this->list_candidates(cells.data(), defences_only);
     const E& network = this->policy_head();
-    const auto logit_of = [&](Move cell) HWY_ATTR { return network.policy(side_, cell); };
-    Picker picker{{{cells.data(), count}, hint, logit_of}, 0};
-    // A sure policy makes a move cheaper. Its gain is unproven: -2 Elo [-33, 28] at 5,000 nodes.
-    picker.cost =
-        tuning_["move_cost"] + tuning_["doubt_cost"] * picker.doubt() / PolicyPicker::kUnit;
-    return picker;
+    moves.assign({cells.data(), count},
+                 [&](Move cell) HWY_ATTR { return network.policy(side_, cell); });
   }
 
   /// Pruning late moves gains 65 Elo [40, 92] at 4 ms a move. Reducing unlikely moves half as much
   /// again gained 47 [14, 80] at 5,000 nodes.
   search::Step reduced(int cost, int gap, search::Turn turn, int share) const {
     if (turn.rank == 0) return {cost};
-    const int plain = tuning_["policy_reduction"] * gap / PolicyPicker::kUnit +
+    const int plain = tuning_["policy_reduction"] * gap / RankedMoves::kUnit +
                       tuning_["late_reduction"] * search::log2_sixteenths(turn.rank + 1) / 16;
     const int growth =
         100 + tuning_["depth_growth"] * search::log2_sixteenths(1 + turn.depth / kPly) / 16;
@@ -199,8 +171,11 @@ class GuidedTree : public TacticalTree<E> {
 
   Tuning tuning_;
   bool is_tuned_;
-  std::optional<Picker> root_moves_;
+  /// The key of the root's likeliest move, or 0 until it is needed.
+  int root_top_ = 0;
   search::ValueCache values_{15};
+  /// Half of all nodes come again, and are spared the network. Like `values_`, it changes no move.
+  std::vector<Leaders> leaders_ = std::vector<Leaders>(1 << kLeaderBits);
 };
 
 }  // namespace flipstone::gomoku::HWY_NAMESPACE

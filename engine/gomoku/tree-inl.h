@@ -131,6 +131,7 @@ class Tree {
   }
 
   uint64_t hash() const { return hash_; }
+  uint64_t hash_after(Move move) const { return hash_ ^ turn_key(move, side_); }
   bool is_quiet() const {
     return margin_ == 0 && stones() < rules_.cell_count() &&
            (!rules_.renju || board_.first_allowed(side_) != kNoMove);
@@ -185,6 +186,11 @@ class Tree {
   int stones() const { return built_stones_ + ply_; }
   int win_in(int plies) const { return kWin - stones() - plies; }
 
+  bool is_candidate(Move cell, bool defences_only) const {
+    return cell >= 0 && (defences_only ? is_defence(cell) : near_.contains(cell)) &&
+           !board_.is_forbidden(side_, cell);
+  }
+
   /// Writes the moves that are worth a try, and returns their number, which is never 0.
   HWY_INLINE int list_candidates(Move* cells, bool defences_only) const {
     Move* end = cells + near_.list(cells);
@@ -210,6 +216,9 @@ class Tree {
  private:
   static uint64_t key(Move cell, Color color) {
     return Random(2 * cell + static_cast<int>(color)).next();
+  }
+  static uint64_t turn_key(Move move, Color mover) {
+    return key(move, mover) ^ key(kPass, Color::kWhite);
   }
 
   /// In a game, each root is a move or two on from the last, and far cheaper to reach than to
@@ -247,7 +256,7 @@ class Tree {
 
   void change_turn(Move move, Color mover) {
     near_.toggle(move);
-    hash_ ^= key(move, mover) ^ key(kPass, Color::kWhite);
+    hash_ ^= turn_key(move, mover);
     side_ = opposite(side_);
   }
 
@@ -263,11 +272,6 @@ class Tree {
   bool is_defence(Move cell) const {
     return ((board_.threats(side_, cell) | board_.threats(opposite(side_), cell)) & kMakesFour) !=
            0;
-  }
-
-  bool is_candidate(Move cell, bool defences_only) const {
-    return cell >= 0 && (defences_only ? is_defence(cell) : near_.contains(cell)) &&
-           !board_.is_forbidden(side_, cell);
   }
 
   HWY_INLINE int order_key(Move cell) const {

@@ -115,6 +115,7 @@ class AlphaBeta final : public Worker, private Cursor {
 
   /// The score of one move from a node with `depth` to go.
   HWY_INLINE int try_move(Move move, int rank, Step step, int depth, int ply, int alpha, int beta) {
+    if constexpr (OverlappingTree<T>) tree_.prefetch_child(table_, move);
     tree_.make(move);
     budget.count();
     depth -= step.cost;

@@ -77,6 +77,12 @@ template <class T>
 concept PrefetchingTree =
     Tree<T> && requires(const T fixed, const Table& table) { fixed.prefetch_children(table); };
 
+/// A tree whose moves take so long to make that a child's entries can be fetched meanwhile.
+template <class T>
+concept OverlappingTree = Tree<T> && requires(const T fixed, const Table& table, Move move) {
+  fixed.prefetch_child(table, move);
+};
+
 /// What a move takes from the depth, in the units of its tree.
 struct Step {
   /// In place of a reduction: do not search this move, nor any later one.

@@ -22,6 +22,8 @@ class ValueCache {
     return static_cast<int>(entry % (1 << kValueBits)) - kMaxLogit;
   }
 
+  void prefetch(uint64_t key) const { __builtin_prefetch(&entries_[key >> shift_]); }
+
  private:
   static constexpr int kValueBits = 18;
 
