@@ -35,6 +35,7 @@ double portable_tanh(double x) {
 }
 
 double portable_atanh(double x) {
+  if (x == 0) return 0;  // The series below would miss a draw by a rounding.
   x = std::clamp(x, -1 + 4e-9, 1 - 4e-9);
   // It is half the logarithm of (1 + x) / (1 - x), of which a power of two is taken out first.
   int exponent = 0;

@@ -94,6 +94,7 @@ TEST(Labels, ASoftPolicyIsTheSoftmaxOfTheMovesNearTheBest) {
 TEST(Labels, ValuesMoveFromOneMarginScaleToAnother) {
   for (const double x : {-0.9999, -0.3, 0.0, 1e-3, 0.76})
     EXPECT_NEAR(portable_atanh(x), std::atanh(x), 1e-11);
+  EXPECT_EQ(portable_atanh(0), 0);
   const auto scored = [](double discs, double scale) {
     // What a network learns where the margins are normal, with a deviation of 10 discs.
     double sum = 0;

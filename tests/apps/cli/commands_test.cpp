@@ -148,8 +148,9 @@ TEST_F(Program, ExportTakesItsFormatFromTheEndingAndCanHalveATable) {
                   "flipstone export gomoku --half --out half.SAFETENSORS")
                 .code,
             0);
-  EXPECT_LT(read(folder_ / "half.SAFETENSORS").size(),
-            read(folder_ / "whole.safetensors").size() * 52 / 100);
+  // Two bytes for each number of the embeddings.
+  EXPECT_EQ(read(folder_ / "whole.safetensors").size() - read(folder_ / "half.SAFETENSORS").size(),
+            2U * 22143 * 32);
   EXPECT_NEAR(ask("analyze --player half.SAFETENSORS,depth=1 --moves h8i9h10")["value"],
               ask("analyze --player gomoku,depth=1 --moves h8i9h10")["value"], 0.005);
   expect_refusal("export reversi --half --out a.safetensors", "no table that is large enough");
