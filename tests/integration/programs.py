@@ -8,6 +8,8 @@ from typing import Any
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = ROOT / "build"
 FLIPSTONE = BUILD / "bin/flipstone"
+# The shipped networks, and the other shape of `areas`.
+NETWORKS = [*sorted(ROOT.glob("models/*")), ROOT / "tests/fixtures/gomoku-one-layer.safetensors"]
 
 
 def run(*command: str | Path) -> str:

@@ -4,9 +4,8 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from programs import BUILD, FLIPSTONE, ROOT, ask, run
+from programs import BUILD, FLIPSTONE, NETWORKS, ask, run
 
-NETWORKS = ["reversi", "reversi-pattern", "gomoku"]
 FLAGS = "-O3 -march=native -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Werror"
 
 
@@ -15,10 +14,9 @@ def folder(tmp_path_factory: pytest.TempPathFactory) -> Path:
     """The sources, and each network's weights with the engine's values of 100,000 positions."""
     made = tmp_path_factory.mktemp("c")
     run(FLIPSTONE, "export", "reversi", "--format", "c", "--out", made)
-    for name in NETWORKS:
-        with (made / name).open("wb") as file:
-            command = [BUILD / "tests/c_weights", ROOT / f"models/{name}.safetensors", "100000"]
-            subprocess.run(command, stdout=file, check=True)
+    for model in NETWORKS:
+        with (made / model.stem).open("wb") as file:
+            subprocess.run([BUILD / "tests/c_weights", model, "100000"], stdout=file, check=True)
     return made
 
 
@@ -33,8 +31,8 @@ def example(weights: str | Path, boards: str = "") -> subprocess.CompletedProces
 )
 def test_it_gives_the_engines_integers(folder: Path, compiler: str) -> None:
     run(*compiler.split(), *FLAGS.split(), folder / "example.c", "-lm")
-    for name in NETWORKS:
-        outcome = example(folder / name)
+    for model in NETWORKS:
+        outcome = example(folder / model.stem)
         assert (outcome.returncode, outcome.stderr) == (0, "")
 
 

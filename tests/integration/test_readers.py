@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import onnxruntime
 import pytest
-from programs import BUILD, FLIPSTONE, ROOT, ask, run
+from programs import BUILD, FLIPSTONE, NETWORKS, ROOT, ask, run
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 
@@ -26,9 +26,9 @@ def assert_onnx_agrees(model: Path) -> None:
     assert error <= 1e-5
 
 
-@pytest.mark.parametrize("name", ["reversi", "reversi-pattern", "gomoku"])
-def test_onnxruntime_agrees_with_libtorch_on_a_shipped_network(name: str) -> None:
-    assert_onnx_agrees(ROOT / f"models/{name}.safetensors")
+@pytest.mark.parametrize("model", NETWORKS, ids=lambda model: model.stem)
+def test_onnxruntime_agrees_with_libtorch_on_a_trained_network(model: Path) -> None:
+    assert_onnx_agrees(model)
 
 
 def test_onnxruntime_agrees_with_libtorch_on_every_game_and_architecture() -> None:
