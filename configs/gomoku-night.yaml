@@ -1,4 +1,5 @@
 # The areas network on 15x15 freestyle, from zero, for as long as you let it run.
+# Its generation 372 is models/gomoku.safetensors.
 base: gomoku
 generations: 2000
 selfplay: {scattered_openings: 0.25}

@@ -32,3 +32,9 @@ matches:
     opponent: baseline
     pairs: 100
     min_score: 0.92
+
+  # No baseline is strong enough to tell good Gomoku networks apart, so an earlier one stands in.
+  - name: gomoku, against a head of one layer
+    candidate: models/gomoku.safetensors,nodes=1000
+    opponent: tests/fixtures/gomoku-one-layer.safetensors,nodes=1000
+    sprt: [10, 40]

@@ -69,8 +69,9 @@ TEST_F(Program, TheRegressionSuiteFailsEachShippedNetworkOnceItsWeightsAreNoised
     folder_.write("models/" + entry.path().filename().string(), network::encode_model(model));
     ++models;
   }
-  const Outcome outcome =
-      shell("flipstone arena \"$SRC/configs/regression.yaml\" --pairs 25 --json");
+  const Outcome outcome = shell(
+      "ln -s \"$SRC/tests\" . && flipstone arena \"$SRC/configs/regression.yaml\" --pairs 25 "
+      "--json");
   EXPECT_EQ(outcome.code, 1) << outcome.err;
   const json suite = json::parse(outcome.out);
   std::set<std::string> failed;
