@@ -154,11 +154,12 @@ records::OpeningSource MatchPlan::opening_source() const {
   return records::listed_openings(std::move(shuffled));
 }
 
-std::string MatchPlan::identity() const {
+std::string MatchPlan::identity(std::optional<uint64_t> search_version) const {
   // The other searches play the same moves in every release.
-  const std::string version = match.candidate.is_tuned || match.opponent.is_tuned
-                                  ? fmt::format(" {}", search::version_of(match.game()))
-                                  : "";
+  const std::string version =
+      match.candidate.is_tuned || match.opponent.is_tuned
+          ? fmt::format(" {}", search_version.value_or(search::version_of(match.game())))
+          : "";
   return fmt::format("{}\n{}\n{}\n{} {}{}", match.game().variant().describe(),
                      match.candidate.identity(), match.opponent.identity(), seed,
                      records::checksum_of(openings), version);

@@ -28,7 +28,7 @@ struct MatchPlan {
   void reseed(uint64_t new_seed);
   records::OpeningSource opening_source() const;
   /// Equal for matches that would play the same games, however long they go on.
-  std::string identity() const;
+  std::string identity(std::optional<uint64_t> search_version = {}) const;
 };
 
 /// Where matches leave their results, and how they are run.

@@ -2,6 +2,7 @@
 #include <fmt/ranges.h>
 #include <set>
 #include "base/io/scope.h"
+#include "engine/search/signature.h"
 
 namespace flipstone::arena {
 namespace {
@@ -47,22 +48,58 @@ cluster::Task<Trial, int8_t> trial_task(const players::Loader& loader,
   return task;
 }
 
-std::vector<size_t> tuned_parameters(const Game& game, const std::string& names) {
+std::vector<size_t> tuned_parameters(const Game& game, size_t count, const std::string& names) {
   std::set<size_t> named;
   for (const std::string_view name : io::words(names, ", "))
     named.insert(at_place("--params", [&] { return players::parameter_index(game, name); }));
-  std::vector<size_t> tuned;
-  for (size_t i = 0; i < game.defaults().parameters.size(); ++i) {
-    if (named.empty() || named.contains(i)) tuned.push_back(i);
-  }
+  std::vector<size_t> tuned(named.begin(), named.end());
+  for (size_t i = 0; named.empty() && i < count; ++i) tuned.push_back(i);
   return tuned;
 }
 
+/// What a tuning moves, and the journal that keeps its games.
+struct Course {
+  std::vector<Parameter> parameters;
+  Spsa::Options steps;
+  std::string identity;
+  std::filesystem::path journal;
+};
+
+/// Version 1 of Gomoku's list, from whose usual values a journal of that version counts its steps.
+std::vector<Parameter> first_gomoku_parameters(std::span<const Parameter> present) {
+  std::vector<Parameter> list;
+  for (const int usual : {52, 11, 62, 51, 2, 88, 63, 56, 11, 14, 31, 47}) {
+    Parameter& parameter = list.emplace_back(present[list.size()]);
+    parameter.usual = usual;
+    parameter.low = std::max(0, parameter.low);
+  }
+  return list;
+}
+
+Course course_of(const MatchPlan& plan, const TuningOptions& options) {
+  const Game& game = plan.match.game();
+  const auto under = [&](std::span<const Parameter> parameters, int version) {
+    Spsa::Options steps = options.spsa;
+    steps.tuned = tuned_parameters(game, parameters.size(), options.params);
+    const std::string identity = fmt::format(
+        "{}\n{} {} {}{}", plan.identity(search::version_of(version)), fmt::join(steps.tuned, ","),
+        steps.round, steps.rate, version > 1 ? fmt::format(" {}", version) : "");
+    return Course{{parameters.begin(), parameters.end()},
+                  steps,
+                  identity,
+                  std::filesystem::path(options.run.out) / ("tune-" + io::kept_name(identity))};
+  };
+  if (game.variant().game == "gomoku") {
+    Course first = under(first_gomoku_parameters(game.defaults().parameters), 1);
+    if (std::filesystem::exists(first.journal)) return first;
+  }
+  return under(game.defaults().parameters, game.defaults().parameters_version);
+}
+
 /// Plays the pairs that the journal in --out lacks.
-void run_spsa(Spsa& spsa, const MatchPlan& plan, const std::string& identity,
-              const TuningOptions& options, const Environment& environment) {
-  const auto path = std::filesystem::path(options.run.out) / ("tune-" + io::kept_name(identity));
-  io::Journal journal(path, fmt::format("{}{}\n", kTuningHeader, identity));
+void run_spsa(Spsa& spsa, const MatchPlan& plan, const Course& course, const TuningOptions& options,
+              const Environment& environment) {
+  io::Journal journal(course.journal, fmt::format("{}{}\n", kTuningHeader, course.identity));
   const players::Factory& player = plan.match.opponent;
   const auto task = trial_task(environment.loader, player, plan.match.seed);
   // A list of openings starts again when it runs out, as each pair has other players.
@@ -79,7 +116,7 @@ void run_spsa(Spsa& spsa, const MatchPlan& plan, const std::string& identity,
     spsa.add(task.decode(*kept));
   }
   if (spsa.pairs() > 0)
-    io::note(fmt::format("Resuming after {} pairs from {}", spsa.pairs(), path.string()));
+    io::note(fmt::format("Resuming after {} pairs from {}", spsa.pairs(), course.journal.string()));
 
   const io::Progress progress;
   while (spsa.pairs() < options.pairs) {
@@ -153,23 +190,18 @@ TuningResult run_tuning(const TuningOptions& options, Environment environment) {
     if (!start.book.empty())
       throw Error("a book hides the search that is to be tuned; give --openings");
   });
-  Spsa::Options steps = options.spsa;
-  steps.tuned = tuned_parameters(game, options.params);
   MatchPlan plan{"", {player, player}, 0, at_place("--openings", [&] {
                    return records::load_openings(game, options.terms.openings);
                  })};
-  const records::OutputGate gate = options.run.gate();
 
   // The test has the seed itself, and so other generated openings.
   plan.reseed(~options.terms.seed);
+  const Course course = course_of(plan, options);
+  const records::OutputGate gate = options.run.gate();
   const search::Overrides before = parameter_values(game, start);
-  Spsa spsa(game.defaults().parameters, before, steps, Random(plan.seed).child(2));
-  const int version = game.defaults().parameters_version;
-  const std::string identity =
-      fmt::format("{}\n{} {} {}{}", plan.identity(), fmt::join(steps.tuned, ","), steps.round,
-                  steps.rate, version > 1 ? fmt::format(" {}", version) : "");
+  Spsa spsa(course.parameters, before, course.steps, Random(plan.seed).child(2));
   cluster::with_threads(options.run.threads,
-                        [&] { run_spsa(spsa, plan, identity, options, environment); });
+                        [&] { run_spsa(spsa, plan, course, options, environment); });
 
   const search::Overrides after = spsa.estimate();
   const players::Spec tuned = with_parameters(game, start, after);
@@ -185,7 +217,7 @@ TuningResult run_tuning(const TuningOptions& options, Environment environment) {
   environment.write_report(options.run, entries);
 
   TuningResult result{{}, tuned.text, options.pairs, entries.front().result};
-  for (const size_t index : steps.tuned) {
+  for (const size_t index : course.steps.tuned) {
     const Parameter& parameter = game.defaults().parameters[index];
     result.parameters.push_back({parameter.name, before[index].value_or(parameter.usual),
                                  after[index].value_or(parameter.usual)});

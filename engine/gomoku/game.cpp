@@ -46,8 +46,8 @@ class Gomoku final : public Game {
               .protocols = {"gomocup"},
               .model = "gomoku",
               .simple_players = {{"greedy", greedy_player(rules.size)}},
-              // From tune at 4,000 nodes, and 19 Elo [4, 34] above values that were set by hand.
-              .parameters = kParameters},
+              .parameters = kParameters,
+              .parameters_version = 2},
              square_symmetries(rules.size)),
         rules_(rules) {}
 

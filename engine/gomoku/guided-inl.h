@@ -10,9 +10,10 @@
 
 #include <algorithm>
 #include <array>
+#include <numeric>
 #include <utility>
-#include <vector>
 
+#include "engine/gomoku/leader_cache.h"
 #include "engine/gomoku/parameters.h"
 #include "engine/gomoku/ranked_moves-inl.h"
 #include "engine/gomoku/tactics-inl.h"
@@ -30,13 +31,6 @@ class GuidedTree : public TacticalTree<E> {
   using Base::board_;
   using Base::side_;
 
-  /// What the policy says of a position's likeliest moves, which are all that most nodes need.
-  struct Leaders {
-    uint64_t hash = ~uint64_t{0};
-    int doubt = 0;
-    std::array<int, 5> keys{};
-  };
-
  public:
   static constexpr int kPly = 64;
 
@@ -45,14 +39,13 @@ class GuidedTree : public TacticalTree<E> {
    public:
     HWY_INLINE Picker(GuidedTree& tree, Move hint)
         : tree_(tree), hint_(tree.is_candidate(hint, tree.must_defend()) ? hint : kNoMove) {
-      Leaders& known = tree.leaders_[tree.hash() >> (64 - kLeaderBits)];
-      if (known.hash != tree.hash()) {
+      leaders_ = tree.leaders_.find(tree.hash(), [this]() HWY_ATTR {
+        Leaders leaders;
         int key = RankedMoves::kAboveAll;
-        for (int& each : known.keys) key = each = best_below(key);
-        known.doubt = all_.doubt(known.keys[0]);
-        known.hash = tree.hash();
-      }
-      leaders_ = known;
+        for (int& each : leaders.keys) key = each = best_below(key);
+        leaders.doubt = all_.doubt(leaders.keys[0]);
+        return leaders;
+      });
     }
 
     HWY_INLINE Move next() {
@@ -64,7 +57,8 @@ class GuidedTree : public TacticalTree<E> {
     }
 
     int doubt() const { return leaders_.doubt; }
-    /// That of the last move other than the hint.
+    /// The last move other than the hint, and its gap.
+    Move last() const { return RankedMoves::move_of(key_); }
     int gap() const { return RankedMoves::gap(leaders_.keys[0], key_); }
 
    private:
@@ -76,7 +70,6 @@ class GuidedTree : public TacticalTree<E> {
     GuidedTree& tree_;
     Move hint_;
     bool hint_given_ = false;
-    /// A copy, as the nodes below may take its place in the cache.
     Leaders leaders_;
     size_t passed_ = 0;
     int key_ = 0;
@@ -99,7 +92,7 @@ class GuidedTree : public TacticalTree<E> {
     const uint64_t hash = this->hash_after(move);
     table.prefetch(hash);
     values_.prefetch(hash);
-    __builtin_prefetch(&leaders_[hash >> (64 - kLeaderBits)]);
+    leaders_.prefetch(hash);
   }
 
   /// A position that comes again is spared the network's updates.
@@ -111,26 +104,37 @@ class GuidedTree : public TacticalTree<E> {
 
   int leaf(int beta, search::Budget& budget) { return this->try_fours(evaluate(), beta, budget); }
 
-  /// Pruning futile nodes gains 43 Elo [28, 58] at 4 ms a move.
+  static bool is_proof(int score) { return std::abs(score) >= kLeastWin; }
+
+  /// Pruning futile nodes gains 43 Elo [28, 58] at 4 ms a move. Such a node is trusted only halfway
+  /// from the window to its evaluation, which gains 13 [4, 22] at 3,000 nodes.
   int prune(int depth, int beta, search::Budget& budget) {
-    if (std::abs(beta) >= kLeastWin) return search::kUnknown;
+    if (is_proof(beta)) return search::kUnknown;
     const int score = evaluate();
     const auto margin = [&](int base, int per_ply) {
       return (base * kPly + per_ply * depth) * (search::kLogitUnit / kPly) / 100;
     };
     if (score - margin(tuning_["margin_above"], tuning_["margin_above_per_ply"]) >= beta &&
         !this->is_threatened())
-      return score;
+      return std::midpoint(score, beta);
     if (score + margin(tuning_["margin_below"], tuning_["margin_below_per_ply"]) < beta)
-      return leaf(beta, budget);
+      return this->try_fours(std::midpoint(score, beta), beta, budget);
     return search::kUnknown;
+  }
+
+  /// A node that is ahead gets less depth. That leads giving it more by 25 Elo [12, 38] at 16,000
+  /// nodes.
+  int trim(int depth, int beta) {
+    const int lead = is_proof(beta) ? 0 : std::max(0, evaluate() - beta);
+    return std::max(1, depth - tuning_["lead_reduction"] * lead / search::kLogitUnit);
   }
 
   search::Step step(const Picker& moves, search::Turn turn) const {
     // A sure policy makes a move cheaper. Its gain is unproven: -2 Elo [-33, 28] at 5,000 nodes.
     const int cost =
         tuning_["move_cost"] + tuning_["doubt_cost"] * moves.doubt() / RankedMoves::kUnit;
-    return reduced(cost, moves.gap(), turn, turn.is_principal ? tuning_["principal_share"] : 100);
+    const int share = turn.is_principal ? tuning_["principal_share"] : 100;
+    return reduced(cost, moves.last(), moves.gap(), turn, share);
   }
 
   search::Step root_step(Move move, search::Turn turn) {
@@ -140,11 +144,11 @@ class GuidedTree : public TacticalTree<E> {
       root_top_ = all.best_below(RankedMoves::kAboveAll);
     }
     const int gap = RankedMoves::gap(root_top_, RankedMoves::key_of(move, this->policy(move)));
-    return reduced(kPly, std::max(0, gap), turn, tuning_["root_share"]);
+    return reduced(kPly, move, std::max(0, gap), turn, tuning_["root_share"]);
   }
 
  private:
-  static constexpr int kLeaderBits = 13;
+  static constexpr int kMostSlackGap = 8 * RankedMoves::kUnit;
 
   HWY_NOINLINE void rank(RankedMoves& moves, bool defences_only) {
     std::array<Move, kMaxCells> cells;
@@ -156,17 +160,26 @@ class GuidedTree : public TacticalTree<E> {
 
   /// Pruning late moves gains 65 Elo [40, 92] at 4 ms a move. Reducing unlikely moves half as much
   /// again gained 47 [14, 80] at 5,000 nodes.
-  search::Step reduced(int cost, int gap, search::Turn turn, int share) const {
+  search::Step reduced(int cost, Move move, int gap, search::Turn turn, int share) const {
     if (turn.rank == 0) return {cost};
-    const int plain = tuning_["policy_reduction"] * gap / RankedMoves::kUnit +
-                      tuning_["late_reduction"] * search::log2_sixteenths(turn.rank + 1) / 16;
+    // The policy learns what is played, but one threat or defence that it overlooks decides a game.
+    // Relieving the defences gains 14 Elo [6, 22] at 3,000 nodes, and the threes 10 [2, 18] at
+    // 5,000.
+    const bool is_forcing = this->is_threatened() || board_.is_threat(side_, move);
+    const int plain =
+        std::max(0, tuning_["policy_reduction"] * gap / RankedMoves::kUnit +
+                        tuning_["late_reduction"] * search::log2_sixteenths(turn.rank + 1) / 16 -
+                        (is_forcing ? tuning_["threat_relief"] : 0));
     const int growth =
         100 + tuning_["depth_growth"] * search::log2_sixteenths(1 + turn.depth / kPly) / 16;
     const int reduction = plain * growth / 100 * share / 100;
+    // A shallow search underrates an unlikely move: 11 Elo [6, 16] at 12,000 nodes.
+    const int slack = tuning_["surprise_slack"] * std::min(gap, kMostSlackGap) *
+                      (search::kLogitUnit / RankedMoves::kUnit) / 1000;
     // Until a move is found that does not lose, every one gets its chance.
     const bool skips =
         turn.best > -kLeastWin && plain * share / 100 > turn.depth + tuning_["skip_beyond"];
-    return {cost, skips ? search::Step::kSkip : reduction};
+    return {cost, skips ? search::Step::kSkip : reduction, slack};
   }
 
   Tuning tuning_;
@@ -174,8 +187,7 @@ class GuidedTree : public TacticalTree<E> {
   /// The key of the root's likeliest move, or 0 until it is needed.
   int root_top_ = 0;
   search::ValueCache values_{15};
-  /// Half of all nodes come again, and are spared the network. Like `values_`, it changes no move.
-  std::vector<Leaders> leaders_ = std::vector<Leaders>(1 << kLeaderBits);
+  LeaderCache leaders_;
 };
 
 }  // namespace flipstone::gomoku::HWY_NAMESPACE

@@ -12,6 +12,7 @@
 #include <array>
 #include <span>
 
+#include "engine/gomoku/position.h"
 #include "engine/search/tree.h"
 
 HWY_BEFORE_NAMESPACE();

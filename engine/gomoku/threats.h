@@ -59,6 +59,11 @@ class ThreatBoard {
   Shape shape(Color color, Move cell, size_t direction) const {
     return static_cast<Shape>(codes_[cell][index(color)] >> 3 * direction & 7);
   }
+  /// Whether a stone there would make an open three or more, which are the shapes with the top bit.
+  bool is_threat(Color color, Move cell) const {
+    static_assert(kOpenThree == 4);
+    return (codes_[cell][index(color)] & 0b100'100'100'100) != 0;
+  }
   int promise(Color color, Move cell) const { return tables_.promise[codes_[cell][index(color)]]; }
 
   /// The number of cells with that threat.

@@ -91,6 +91,8 @@ struct Step {
   int cost = 1;
   /// What it loses besides, unless it then turns out to be the best so far.
   int reduction = 0;
+  /// It counts as that already if it comes this near to the best.
+  int slack = 0;
 };
 
 /// What is known when a move's turn comes.
@@ -126,6 +128,15 @@ concept SelectiveTree = ReducingTree<T> && requires(T tree, int number, Budget& 
   /// prune(depth, beta, budget) is the score of a null-window node that needs no search, or
   /// kUnknown.
   { tree.prune(number, number, budget) } -> std::same_as<int>;
+};
+
+/// A selective tree whose evaluation is dear and good, and in which many lines end in a proof.
+template <class T>
+concept ProvingTree = SelectiveTree<T> && requires(T tree, int number) {
+  /// Whether a score is a win or a loss, which no deeper search could undo.
+  { T::is_proof(number) } -> std::same_as<bool>;
+  /// trim(depth, beta) is the depth that a null-window node needs, if prune() has left it.
+  { tree.trim(number, number) } -> std::same_as<int>;
 };
 
 }  // namespace flipstone::search

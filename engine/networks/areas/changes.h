@@ -42,8 +42,8 @@ class LineChanges {
       for (int distance = -std::min<int>(at.before, kReach); distance <= last; ++distance) {
         const int shift = 2 * (at.before + distance);
         entry.changes[count++] = {static_cast<uint32_t>(cell + distance * step),
-                                  LineFeatures::row(old_word >> shift),
-                                  LineFeatures::row(new_word >> shift)};
+                                  rows_[LineFeatures::pattern_of(old_word >> shift)],
+                                  rows_[LineFeatures::pattern_of(new_word >> shift)]};
       }
     }
     entry.count = count;
@@ -64,6 +64,7 @@ class LineChanges {
     size_t count;
   };
 
+  std::span<const uint16_t> rows_ = LineFeatures::pattern_rows();
   Lines lines_;
   std::vector<Entry> journal_;
   size_t size_ = 0;

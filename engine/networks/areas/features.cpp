@@ -1,5 +1,6 @@
 #include "engine/networks/areas/features.h"
 
+#include <algorithm>
 #include <bit>
 
 #include "engine/gomoku/threats.h"
@@ -12,6 +13,21 @@ namespace {
 
 /// The low bit of each cell that holds a stone.
 constexpr uint64_t stones_of(uint64_t word) { return (word ^ word >> 1) & 0x5555555555555555; }
+
+/// Numbers the cells on one side of a window's centre, up to the edge.
+unsigned half_number(unsigned half, bool is_after) {
+  unsigned number = 0;
+  for (int distance = 1; distance <= LineFeatures::kReach; ++distance) {
+    const unsigned cell = cell_of_half(half, is_after, distance);
+    if (cell == Lines::kWall) break;
+    number = 3 * number + cell + 1;
+  }
+  return number;
+}
+
+uint16_t row(uint64_t window) {
+  return LineFeatures::pattern_rows()[LineFeatures::pattern_of(window)];
+}
 
 /// Numbers a window by the cells that the side with these stones could fill, mirror images alike.
 uint32_t open_pattern(uint64_t window, unsigned stone) {
@@ -30,9 +46,24 @@ uint32_t open_pattern(uint64_t window, unsigned stone) {
 
 }  // namespace
 
+std::span<const uint16_t> LineFeatures::pattern_rows() {
+  static const auto all = [] {
+    std::vector<uint16_t> rows(kPatterns);
+    for (uint64_t nine = 0; nine < kPatterns; ++nine) {
+      const uint64_t window = nine << 2;
+      if (centre_of(window) == Lines::kWall) continue;
+      const auto [low, high] = std::minmax(
+          {half_number(before_centre(window), false), half_number(after_centre(window), true)});
+      rows[nine] = static_cast<uint16_t>((high * (high + 1) / 2 + low) * 3 + centre_of(window));
+    }
+    return rows;
+  }();
+  return all;
+}
+
 std::vector<int> LineFeatures::opposite_rows() {
   std::vector<int> rows(row_count(), kUnusedRow);
-  for (uint64_t nine = 0; nine < 1U << 18; ++nine) {
+  for (uint64_t nine = 0; nine < kPatterns; ++nine) {
     const uint64_t window = nine << 2;
     if (centre_of(window) == Lines::kWall) continue;
     const uint32_t own = row(window);
@@ -49,7 +80,7 @@ const std::vector<std::array<uint32_t, LineFeatures::kKinds>>& LineFeatures::row
   static const auto all = [] {
     const gomoku::ThreatTables& tables = gomoku::ThreatTables::of(false);
     std::vector<std::array<uint32_t, kKinds>> classes(row_count());
-    for (uint64_t nine = 0; nine < 1U << 18; ++nine) {
+    for (uint64_t nine = 0; nine < kPatterns; ++nine) {
       const uint64_t window = nine << 2;
       if (centre_of(window) == Lines::kWall) continue;
       const auto shape = [&](size_t side) {
@@ -108,10 +139,7 @@ std::vector<int> widths_of(const Model& model) {
 
 Windows LineFeatures::windows() const {
   Windows windows(size_, {{1, 0}, {0, 1}, {1, 1}, {1, -1}}, -kReach, kReach);
-  for (uint64_t nine = 0; nine < windows.table.size(); ++nine) {
-    if (centre_of(nine << 2) != Lines::kWall)
-      windows.table[nine] = static_cast<int32_t>(row(nine << 2));
-  }
+  std::ranges::copy(pattern_rows(), windows.table.begin());
   return windows;
 }
 
@@ -129,6 +157,7 @@ void LineFeatures::extract(std::span<const Cell> cells, std::vector<Feature>& fe
     }
   }
 
+  const std::span rows = pattern_rows();
   for (size_t line = 0; line < Lines::kCount; ++line) {
     const uint64_t word = words[line];
     uint64_t in_reach = stones_of(word);
@@ -137,7 +166,7 @@ void LineFeatures::extract(std::span<const Cell> cells, std::vector<Feature>& fe
     for (uint64_t rest = in_reach & ~empty_.word(line); rest != 0; rest &= rest - 1) {
       const int before = std::countr_zero(rest) / 2 - Lines::kReach;
       features.push_back({static_cast<uint16_t>(first_cells[line] + before * step),
-                          static_cast<uint16_t>(row(word >> 2 * before))});
+                          rows[pattern_of(word >> 2 * before)]});
     }
   }
 }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <span>
 
@@ -60,31 +59,13 @@ class LineFeatures {
   /// Appends the features of a board that is seen from the side to move.
   void extract(std::span<const Cell> cells, std::vector<Feature>& features) const;
 
-  /// The row of a window, with black as the own side.
-  static uint32_t row(uint64_t window) {
-    const auto [low, high] = std::minmax(kHalfNumbers[0][before_centre(window) >> 2],
-                                         kHalfNumbers[1][after_centre(window) & 255]);
-    return (high * (high + 1U) / 2 + low) * 3 + centre_of(window);
-  }
+  /// The row of every pattern of nine cells, with black as the own side.
+  static std::span<const uint16_t> pattern_rows();
+  /// The nine cells in the middle of a window.
+  static size_t pattern_of(uint64_t window) { return window >> 2 & (kPatterns - 1); }
+  static constexpr size_t kPatterns = size_t{1} << 2 * (2 * kReach + 1);
 
  private:
-  /// [before or after][the four nearest cells].
-  static constexpr auto kHalfNumbers = [] {
-    std::array<std::array<uint8_t, 256>, 2> numbers{};
-    for (unsigned side = 0; side < 2; ++side) {
-      for (unsigned cells = 0; cells < 256; ++cells) {
-        unsigned number = 0;
-        for (int distance = 1; distance <= kReach; ++distance) {
-          const unsigned cell = cell_of_half(side == 0 ? cells << 2 : cells, side == 1, distance);
-          if (cell == Lines::kWall) break;
-          number = 3 * number + cell + 1;
-        }
-        numbers[side][cells] = static_cast<uint8_t>(number);
-      }
-    }
-    return numbers;
-  }();
-
   int size_;
   Lines empty_;
 };

@@ -195,8 +195,18 @@ TEST_P(BothRules, ThreatsMatchARecountAfterRandomMovesAndUndos) {
   gomoku::ThreatBoard board(rules_);
   PlainGomoku plain{rules_, std::vector<Cell>(81)};
   std::vector<std::pair<Move, Color>> placed;
+  const auto expect_shapes = [&](Color color, Move cell) {
+    bool is_threat = false;
+    for (size_t way = 0; way < 4; ++way) {
+      const auto shape =
+          plain.shape(cell, color == Color::kBlack ? 1 : -1, gomoku::kDirections[way]);
+      ASSERT_EQ(board.shape(color, cell, way), shape);
+      is_threat = is_threat || shape >= gomoku::kOpenThree;
+    }
+    ASSERT_EQ(board.is_threat(color, cell), is_threat);
+  };
   Random random(1);
-  for (int step = 0; step < 240; ++step) {
+  for (int step = 0; step < 240 && !HasFailure(); ++step) {
     const auto cell = static_cast<Move>(random.below(81));
     if (!placed.empty() && random.below(10) < (step < 150 ? 2U : 6U)) {
       board.remove(placed.back().first, placed.back().second);
@@ -211,10 +221,7 @@ TEST_P(BothRules, ThreatsMatchARecountAfterRandomMovesAndUndos) {
       const int side = color == Color::kBlack ? 1 : -1;
       ASSERT_EQ(board.count(color, gomoku::kMakesFive), std::ssize(plain.five_cells(side)));
       for (Move empty = 0; empty < 81; ++empty) {
-        for (size_t way = 0; way < 4 && plain.cells[empty] == 0; ++way) {
-          ASSERT_EQ(board.shape(color, empty, way),
-                    plain.shape(empty, side, gomoku::kDirections[way]));
-        }
+        if (plain.cells[empty] == 0) expect_shapes(color, empty);
       }
     }
   }

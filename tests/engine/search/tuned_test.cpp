@@ -95,6 +95,34 @@ TEST_P(TunedSearch, PonderingLeavesLessToSearch) {
   EXPECT_LT(warm, cold * 2 / 3);
 }
 
+/// The table keeps its proofs from one move to the next, and hands them to searches of any depth.
+TEST(GuidedSearch, WinsWithinThePliesThatItHasProved) {
+  const auto game = make_game({"gomoku", 0, ""});
+  const auto network = network::make_evaluator(*game, players::load_network("gomoku"));
+  const players::Factory player =
+      players::in_memory(*game, network, {.source = "", .limits = {.depth = 1}});
+  search::Engine attacker(network, {.mode = search::Mode::kFull, .limits = {.nodes = 3000}});
+  search::Engine defender(network, {.mode = search::Mode::kFull, .limits = {.nodes = 10'000}});
+  int long_wins = 0;
+  for (const auto& record : selfplay::play_games({player, Random(2), {}}, 12)) {
+    const auto board = game->start();
+    search::Score score;
+    for (const auto& ply : record.plies) {
+      score = attacker.search(*board).score;
+      if (score.plies && score.value > 0) break;
+      board->play(ply.move);
+    }
+    if (board->over()) continue;
+    long_wins += *score.plies > 7 ? 1 : 0;
+    int plies = 0;
+    for (; !board->over(); ++plies)
+      board->play((plies % 2 == 0 ? attacker : defender).search(*board).best);
+    EXPECT_EQ(plies % 2, 1);
+    EXPECT_LE(plies, *score.plies);
+  }
+  EXPECT_GT(long_wins, 3);
+}
+
 TEST(Swap2, TakesTheBetterSideAndOffersAnEvenGame) {
   const auto game = make_game({"gomoku", 0, ""});
   const auto player = load_player(game, "gomoku,nodes=8000").make_player();
