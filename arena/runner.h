@@ -27,7 +27,8 @@ struct MatchPlan {
   /// Sets `seed`, and the match's own from it.
   void reseed(uint64_t new_seed);
   records::OpeningSource opening_source() const;
-  /// Equal for matches that would play the same games, however long they go on.
+  /// Equal for matches that would play the same games, however long they go on. Under another
+  /// version of the search, it names what that version stored.
   std::string identity(std::optional<uint64_t> search_version = {}) const;
 };
 

@@ -122,8 +122,7 @@ class GuidedTree : public TacticalTree<E> {
     return search::kUnknown;
   }
 
-  /// A node that is ahead gets less depth. That leads giving it more by 25 Elo [12, 38] at 16,000
-  /// nodes.
+  /// A node that is ahead needs less depth: 25 Elo [12, 38] over the reverse, at 16,000 nodes.
   int trim(int depth, int beta) {
     const int lead = is_proof(beta) ? 0 : std::max(0, evaluate() - beta);
     return std::max(1, depth - tuning_["lead_reduction"] * lead / search::kLogitUnit);
@@ -162,9 +161,8 @@ class GuidedTree : public TacticalTree<E> {
   /// again gained 47 [14, 80] at 5,000 nodes.
   search::Step reduced(int cost, Move move, int gap, search::Turn turn, int share) const {
     if (turn.rank == 0) return {cost};
-    // The policy learns what is played, but one threat or defence that it overlooks decides a game.
-    // Relieving the defences gains 14 Elo [6, 22] at 3,000 nodes, and the threes 10 [2, 18] at
-    // 5,000.
+    // One threat or defence that the policy overlooks decides a game. Relief for the defences gains
+    // 14 Elo [6, 22] at 3,000 nodes, and more of it for the threes 10 [2, 18] at 5,000.
     const bool is_forcing = this->is_threatened() || board_.is_threat(side_, move);
     const int plain =
         std::max(0, tuning_["policy_reduction"] * gap / RankedMoves::kUnit +

@@ -181,11 +181,7 @@ class AlphaBeta final : public Worker, private Cursor {
       return score;
     }
 
-    if (depth <= 0) {
-      // A reduced move often leads where a deeper search has been: 9 Elo [1, 18] at 5,000 nodes.
-      const auto entry = ProvingTree<T> ? table_.find(tree_.hash()) : std::nullopt;
-      return entry && entry->decides(alpha, beta) ? static_cast<int>(entry->score) : leaf(beta);
-    }
+    if (depth <= 0) return known_or_leaf(alpha, beta);
 
     // Step 2. Near the leaves, the evaluation alone may do, and is quicker to get than an entry.
     if constexpr (ProbCutTree<T>) {
@@ -213,12 +209,20 @@ class AlphaBeta final : public Worker, private Cursor {
       if (guess != kUnknown) return guess;
     }
 
-    int needed = depth;
-    if constexpr (ProvingTree<T>) needed = beta - alpha == 1 ? tree_.trim(depth, beta) : depth;
-
-    const auto [best, best_move] = try_moves(hint, needed, ply, alpha, beta);
+    const auto [best, best_move] = try_moves(hint, trimmed(depth, alpha, beta), ply, alpha, beta);
     if (tabled && !budget.spent()) table_.store(key, depth, alpha, beta, best, best_move);
     return best;
+  }
+
+  /// A reduced move often leads where a deeper search has been: 9 Elo [1, 18] at 5,000 nodes.
+  HWY_INLINE int known_or_leaf(int alpha, int beta) {
+    const auto entry = ProvingTree<T> ? table_.find(tree_.hash()) : std::nullopt;
+    return entry && entry->decides(alpha, beta) ? static_cast<int>(entry->score) : leaf(beta);
+  }
+
+  HWY_INLINE int trimmed(int depth, [[maybe_unused]] int alpha, [[maybe_unused]] int beta) {
+    if constexpr (ProvingTree<T>) return beta - alpha == 1 ? tree_.trim(depth, beta) : depth;
+    return depth;
   }
 
   static bool is_proof([[maybe_unused]] int score) {
