@@ -42,12 +42,13 @@ def test_onnxruntime_agrees_with_libtorch_on_every_game_and_architecture() -> No
     "network", ["{architecture: flat, hidden: [32, 8]}", "{architecture: lines, hidden: [16, 8]}"]
 )
 def test_onnxruntime_agrees_with_libtorch_on_another_size_and_shape(network: str) -> None:
+    # Without many random moves, games on this board are draws, which teach a value of 0 everywhere.
     Path("job.yaml").write_text(f"""
         game: gomoku
         size: 9
         generations: 1
         network: {network}
-        selfplay: {{games: 100, depth: 1}}
+        selfplay: {{games: 100, depth: 1, random_moves: 0.3}}
         train: {{steps: 100, batch: 64, learning_rate: 0.003, averaging: 0}}
         arena: {{depth: 1, pairs: 1, final_depth: 1, final_pairs: 1}}
     """)
