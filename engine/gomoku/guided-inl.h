@@ -104,12 +104,12 @@ class GuidedTree : public TacticalTree<E> {
 
   int leaf(int beta, search::Budget& budget) { return this->try_fours(evaluate(), beta, budget); }
 
-  static bool is_proof(int score) { return std::abs(score) >= kLeastWin; }
+  static bool is_proof(int score) { return is_proven(score); }
 
   /// Pruning futile nodes gains 43 Elo [28, 58] at 4 ms a move. Such a node is trusted only halfway
   /// from the window to its evaluation, which gains 13 [4, 22] at 3,000 nodes.
   int prune(int depth, int beta, search::Budget& budget) {
-    if (is_proof(beta)) return search::kUnknown;
+    if (is_proven(beta)) return search::kUnknown;
     const int score = evaluate();
     const auto margin = [&](int base, int per_ply) {
       return (base * kPly + per_ply * depth) * (search::kLogitUnit / kPly) / 100;
@@ -124,7 +124,7 @@ class GuidedTree : public TacticalTree<E> {
 
   /// A node that is ahead needs less depth: 25 Elo [12, 38] over the reverse, at 16,000 nodes.
   int trim(int depth, int beta) {
-    const int lead = is_proof(beta) ? 0 : std::max(0, evaluate() - beta);
+    const int lead = is_proven(beta) ? 0 : std::max(0, evaluate() - beta);
     return std::max(1, depth - tuning_["lead_reduction"] * lead / search::kLogitUnit);
   }
 

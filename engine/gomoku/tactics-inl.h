@@ -52,7 +52,7 @@ class TacticalTree : public Tree<E> {
   /// Futility: a node far above the window is left at that, and one far below it only looks for
   /// fours.
   int prune(int depth, int beta, search::Budget& budget) {
-    if (std::abs(beta) >= kLeastWin) return search::kUnknown;
+    if (is_proven(beta)) return search::kUnknown;
     const int score = this->evaluate();
     if (score - depth * kMarginAbove >= beta && !is_threatened()) return score;
     if (score + depth * kMarginBelow < beta) return leaf(beta, budget);

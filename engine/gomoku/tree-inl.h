@@ -50,6 +50,8 @@ void for_each_stone(const Position& position, const Place& place) {
 inline constexpr int kWin = 100'000 + static_cast<int>(kMaxCells);
 inline constexpr int kLeastWin = kWin - static_cast<int>(kMaxCells) - 8;
 
+constexpr bool is_proven(int score) { return score >= kLeastWin || score <= -kLeastWin; }
+
 /// Gomoku as a search::Tree that tries every cell within two of a stone.
 template <IncrementalEvaluator E>
 class Tree {
@@ -170,7 +172,7 @@ class Tree {
   }
 
   search::Score describe(int score) const {
-    if (std::abs(score) < kLeastWin) return E::describe(score);
+    if (!is_proven(score)) return E::describe(score);
     search::Score won = search::proven_score(score > 0 ? 1 : -1);
     won.plies = kWin - std::abs(score) - stones();
     if (E::kUnit != search::kLogitUnit)

@@ -48,12 +48,15 @@ uint32_t open_pattern(uint64_t window, unsigned stone) {
 
 std::span<const uint16_t> LineFeatures::pattern_rows() {
   static const auto all = [] {
+    std::array<std::array<unsigned, 2>, 1U << 2 * Lines::kReach> numbers{};
+    for (unsigned half = 0; half < numbers.size(); ++half)
+      numbers[half] = {half_number(half, false), half_number(half, true)};
     std::vector<uint16_t> rows(kPatterns);
     for (uint64_t nine = 0; nine < kPatterns; ++nine) {
       const uint64_t window = nine << 2;
       if (centre_of(window) == Lines::kWall) continue;
-      const auto [low, high] = std::minmax(
-          {half_number(before_centre(window), false), half_number(after_centre(window), true)});
+      const auto [low, high] =
+          std::minmax(numbers[before_centre(window)][0], numbers[after_centre(window)][1]);
       rows[nine] = static_cast<uint16_t>((high * (high + 1) / 2 + low) * 3 + centre_of(window));
     }
     return rows;
