@@ -1,9 +1,10 @@
 // Projects a job's time on more cores than this machine has.
 //
-//   flipstone-scaling JOB.yaml [KEY=VALUE...]
+//   flipstone-scaling JOB.yaml GENERATIONS [KEY=VALUE...]
 //
-// It runs the job on one thread, times each task that could run beside others, and deals those out
-// to the first free core. All else counts as serial. Runs on one and on two threads then check it.
+// It runs so many generations of each phase on one thread, times each task that could run beside
+// others, and deals those out to the first free core. All else counts as serial. Runs on one and on
+// two threads then check it. The seconds are scaled up to the whole job.
 #include <fmt/core.h>
 #include <unistd.h>
 
@@ -15,6 +16,7 @@
 
 #include "base/io/error.h"
 #include "base/io/stopwatch.h"
+#include "base/io/text.h"
 #include "base/yaml/settings.h"
 #include "train/run/pipeline.h"
 
@@ -53,12 +55,39 @@ double makespan(std::span<const double> tasks, size_t threads) {
   return last;
 }
 
-/// Times the stages of the generations of a job's second half, but for the last, which plays no
-/// games.
+/// A job with its phases cut short, and how many of the whole job's generations each of its own
+/// stands for, from generation 0.
+struct Excerpt {
+  /// The first games are those of a network that cannot play yet.
+  static constexpr int kWarmUp = 3;
+
+  Excerpt(const train::Job& whole, int timed) : job(whole), weights(1 + kWarmUp) {
+    job.phases.clear();
+    int left = whole.generations;
+    for (const train::Phase& phase : whole.all_phases()) {
+      const bool is_last = &phase == &whole.all_phases().back();
+      const int length = is_last ? left : std::min(left, phase.generations);
+      if (length == 0) break;
+      left -= length;
+      job.phases.emplace_back(phase).generations = timed + 1;
+      weights.insert(weights.end(), timed, static_cast<double>(length) / timed);
+      // A phase's last generation plays the games of the next phase.
+      weights.push_back(0);
+    }
+    job.phases.front().generations += kWarmUp;
+    job.generations = static_cast<int>(weights.size()) - 1;
+    job.arena.final_pairs = 1;
+  }
+
+  train::Job job;
+  std::vector<double> weights;
+};
+
+/// Times the stages of an excerpt's generations.
 class Recorder final : public train::Listener, public cluster::Executor {
  public:
-  Recorder(int generations, bool times_tasks)
-      : generations_(generations), times_tasks_(times_tasks) {}
+  Recorder(const Excerpt& excerpt, bool times_tasks)
+      : weights_(excerpt.weights), times_tasks_(times_tasks) {}
 
   void on_stage(Stage stage) override {
     now().seconds += watch_.seconds();
@@ -132,24 +161,24 @@ class Recorder final : public train::Listener, public cluster::Executor {
 
   void close_generation() {
     const auto [prepare, fit, store, games] = std::exchange(stages_, {});
-    if (generation_++ <= generations_ / 2) return;
-    seconds += prepare.seconds + fit.seconds + store.seconds + games.seconds;
-    fit_seconds += fit.seconds;
+    const double weight = weights_[generation_++];
+    seconds += weight * (prepare.seconds + fit.seconds + store.seconds + games.seconds);
+    fit_seconds += weight * fit.seconds;
     for (size_t i = 0; i < kMachines.size(); ++i) {
       const double cores = kMachines[i].cores * kMachines[i].ranks;
       // The fit holds its threads even while they wait, and the games' last steps leave cores idle.
       const double held =
           fit.on(i) * std::min<double>(kMachines[i].cores, static_cast<double>(team_size_));
       const double shared = (held + store.seconds) / cores + games.on(i);
-      projected[i] += prepare.on(i) + std::max(fit.on(i) + store.on(i), shared);
+      projected[i] += weight * (prepare.on(i) + std::max(fit.on(i) + store.on(i), shared));
     }
-    paths = {paths[0] + prepare.on(2), paths[1] + fit.on(2), paths[2] + store.on(2),
-             paths[3] + games.on(2)};
+    const std::array on_sixteen{prepare.on(2), fit.on(2), store.on(2), games.on(2)};
+    for (size_t i = 0; i < paths.size(); ++i) paths[i] += weight * on_sixteen[i];
   }
 
-  int generations_;
+  std::span<const double> weights_;
   bool times_tasks_;
-  int generation_ = 0;
+  size_t generation_ = 0;
   Stage stage_ = Stage::kPrepare;
   io::Stopwatch watch_;
   std::array<Times, 4> stages_{};
@@ -164,24 +193,23 @@ void run(const train::Job& job, int threads, Recorder& recorder) {
   std::filesystem::remove_all(folder);
 }
 
-void project(const train::Job& job) {
-  if (job.generations < 3) throw Error("the job needs at least 3 generations");
-  Recorder tasks(job.generations, true);
-  Recorder one(job.generations, false);
-  Recorder two(job.generations, false);
-  run(job, 1, tasks);
-  run(job, 2, two);
-  run(job, 1, one);
+void project(const Excerpt& excerpt) {
+  Recorder tasks(excerpt, true);
+  Recorder one(excerpt, false);
+  Recorder two(excerpt, false);
+  run(excerpt.job, 1, tasks);
+  run(excerpt.job, 2, two);
+  run(excerpt.job, 1, one);
   for (size_t i = 0; i < kMachines.size(); ++i) {
-    fmt::print("{:<14} {:8.3f} s projected, {:5.1f} times one core", kMachines[i].name,
+    fmt::print("{:<14} {:8.1f} s projected, {:5.1f} times one core", kMachines[i].name,
                tasks.projected[i], tasks.projected[0] / tasks.projected[i]);
-    if (i < 2) fmt::print("; {:.3f} s measured", (i == 0 ? one : two).seconds);
+    if (i < 2) fmt::print("; {:.1f} s measured", (i == 0 ? one : two).seconds);
     fmt::print("\n");
   }
   fmt::print(
-      "On 16 cores: preparing {:.3f} s, the fit {:.3f}, rating and storing {:.3f}, games {:.3f}\n",
+      "On 16 cores: preparing {:.1f} s, the fit {:.1f}, rating and storing {:.1f}, games {:.1f}\n",
       tasks.paths[0], tasks.paths[1], tasks.paths[2], tasks.paths[3]);
-  fmt::print("The fit alone: {:.3f} s on one thread, and {:.2f} times as fast on two\n",
+  fmt::print("The fit alone: {:.1f} s on one thread, and {:.2f} times as fast on two\n",
              one.fit_seconds, one.fit_seconds / two.fit_seconds);
 }
 
@@ -190,8 +218,9 @@ void project(const train::Job& job) {
 
 int main(int count, char** words) try {
   using namespace flipstone;
-  if (count < 2) throw Error("usage: flipstone-scaling JOB.yaml [KEY=VALUE...]");
-  bench::project(train::load_job(words[1], yaml::with_overrides({}, {words + 2, words + count})));
+  if (count < 3) throw Error("usage: flipstone-scaling JOB.yaml GENERATIONS [KEY=VALUE...]");
+  bench::project({train::load_job(words[1], yaml::with_overrides({}, {words + 3, words + count})),
+                  io::parse_number(words[2], 1, 1000)});
 } catch (const std::exception& error) {
   fmt::print(stderr, "{}\n", error.what());
   return 2;
