@@ -15,16 +15,28 @@ namespace flipstone::bench {
 // takes one thread those seconds; one that is decided before that is passed over.
 namespace {
 
-/// The depth and the seconds at which `is_enough` first holds; depth 0 if the search ends first.
-std::pair<int, double> search_until(const players::Factory& factory, const Board& board,
-                                    const auto& is_enough) {
-  std::pair<int, double> end;
+struct Effort {
+  int depth = 0;
+  double seconds = 0;
+  double nodes = 0;
+
+  void add(const Effort& other) {
+    seconds += other.seconds;
+    nodes += other.nodes;
+  }
+};
+
+/// The effort with which `is_enough` first holds; depth 0 if the search ends first.
+Effort search_until(const players::Factory& factory, const Board& board, const auto& is_enough) {
+  Effort end;
   const auto player = factory.make_player();
-  player->engine()->stop_when([&] { return end.first > 0; });
+  player->engine()->stop_when([&] { return end.depth > 0; });
   const io::Stopwatch watch;
   const auto report = [&](const search::Result& result) {
-    if (end.first == 0)
-      end = {is_enough(result.depth, watch.seconds()) ? result.depth : 0, watch.seconds()};
+    if (end.depth == 0) {
+      end = {is_enough(result.depth, watch.seconds()) ? result.depth : 0, watch.seconds(),
+             static_cast<double>(result.nodes)};
+    }
   };
   player->engine()->analyze(board, {.depth = 30}, report, {.lines = 0});
   return end;
@@ -38,23 +50,26 @@ void compare(const std::string& network, size_t plies, int positions, double sec
   const selfplay::Plan plan{load(",depth=3"), Random(1), {.opening_balance = 0.3}};
   const players::Factory one = load(",threads=1");
   const players::Factory two = load(",threads=2");
-  std::array<double, 2> sums{};
+  std::array<Effort, 2> sums;
   int done = 0;
   for (const records::GameRecord& record : selfplay::play_games(plan, 10 * positions)) {
     if (done == positions || record.plies.size() < plies + 16) continue;
     records::LiveGame live(*one.game, record.opening());
     live.rewind_to(plies);
-    const std::pair<int, double> alone =
+    const Effort alone =
         search_until(one, live.board(), [&](int, double taken) { return taken >= seconds; });
-    if (alone.first == 0) continue;
-    sums[0] += alone.second;
-    sums[1] += search_until(two, live.board(), [&](int reached, double) {
-                 return reached >= alone.first;
-               }).second;
+    if (alone.depth == 0) continue;
+    sums[0].add(alone);
+    sums[1].add(search_until(two, live.board(),
+                             [&](int reached, double) { return reached >= alone.depth; }));
     ++done;
   }
-  fmt::print("{}: {} positions, {:.1f} s on one thread and {:.1f} s on two, {:.2f} times as fast\n",
-             network, done, sums[0], sums[1], sums[0] / sums[1]);
+  const double speed = sums[0].seconds / sums[1].seconds;
+  const double nodes = sums[1].nodes / sums[0].nodes;
+  fmt::print(
+      "{}: {} positions, {:.1f} s on one thread and {:.1f} s on two, {:.2f} times as fast: {:.2f} "
+      "times the nodes, at {:.2f} times the rate\n",
+      network, done, sums[0].seconds, sums[1].seconds, speed, nodes, speed * nodes);
 }
 
 }  // namespace
