@@ -191,20 +191,20 @@ TEST(Greedy, FollowsItsScores) {
   EXPECT_EQ(move("a1 a9 b1 b9 c1 c9 d1 d9"), "e1");
 }
 
+void expect_shapes(const gomoku::ThreatBoard& board, PlainGomoku& plain, Color color, Move cell) {
+  bool is_threat = false;
+  for (size_t way = 0; way < 4; ++way) {
+    const auto shape = plain.shape(cell, color == Color::kBlack ? 1 : -1, gomoku::kDirections[way]);
+    ASSERT_EQ(board.shape(color, cell, way), shape);
+    is_threat = is_threat || shape >= gomoku::kOpenThree;
+  }
+  ASSERT_EQ(board.is_threat(color, cell), is_threat);
+}
+
 TEST_P(BothRules, ThreatsMatchARecountAfterRandomMovesAndUndos) {
   gomoku::ThreatBoard board(rules_);
   PlainGomoku plain{rules_, std::vector<Cell>(81)};
   std::vector<std::pair<Move, Color>> placed;
-  const auto expect_shapes = [&](Color color, Move cell) {
-    bool is_threat = false;
-    for (size_t way = 0; way < 4; ++way) {
-      const auto shape =
-          plain.shape(cell, color == Color::kBlack ? 1 : -1, gomoku::kDirections[way]);
-      ASSERT_EQ(board.shape(color, cell, way), shape);
-      is_threat = is_threat || shape >= gomoku::kOpenThree;
-    }
-    ASSERT_EQ(board.is_threat(color, cell), is_threat);
-  };
   Random random(1);
   for (int step = 0; step < 240 && !HasFailure(); ++step) {
     const auto cell = static_cast<Move>(random.below(81));
@@ -221,7 +221,7 @@ TEST_P(BothRules, ThreatsMatchARecountAfterRandomMovesAndUndos) {
       const int side = color == Color::kBlack ? 1 : -1;
       ASSERT_EQ(board.count(color, gomoku::kMakesFive), std::ssize(plain.five_cells(side)));
       for (Move empty = 0; empty < 81; ++empty) {
-        if (plain.cells[empty] == 0) expect_shapes(color, empty);
+        if (plain.cells[empty] == 0) expect_shapes(board, plain, color, empty);
       }
     }
   }

@@ -106,19 +106,20 @@ TEST(GuidedSearch, WinsWithinThePliesThatItHasProved) {
   int long_wins = 0;
   for (const auto& record : selfplay::play_games({player, Random(2), {}}, 12)) {
     const auto board = game->start();
-    search::Score score;
+    int promised = 0;
     for (const auto& ply : record.plies) {
-      score = attacker.search(*board).score;
-      if (score.plies && score.value > 0) break;
+      const search::Score score = attacker.search(*board).score;
+      promised = score.value > 0 ? score.plies.value_or(0) : 0;
+      if (promised > 0) break;
       board->play(ply.move);
     }
     if (board->over()) continue;
-    long_wins += *score.plies > 7 ? 1 : 0;
+    long_wins += promised > 7 ? 1 : 0;
     int plies = 0;
     for (; !board->over(); ++plies)
       board->play((plies % 2 == 0 ? attacker : defender).search(*board).best);
     EXPECT_EQ(plies % 2, 1);
-    EXPECT_LE(plies, *score.plies);
+    EXPECT_LE(plies, promised);
   }
   EXPECT_GT(long_wins, 3);
 }
