@@ -1,4 +1,5 @@
-# The areas network on 15x15 freestyle, from zero, for as long as you let it run.
+# The areas network on 15x15 freestyle, from zero, for as long as you let it run. Its gain
+# after gomoku-hour.yaml is too small to have been measured.
 # Its generation 372 is models/gomoku.safetensors.
 base: gomoku
 generations: 2000
