@@ -41,6 +41,10 @@ class TrainingProgress final : public Listener {
     const Metrics& metrics = report.metrics;
     generation_ = metrics.generation;
     seconds_at_generation_ = clock_.seconds();
+    if (job_.phase_of(generation_ + 1).second == 0) {
+      first_generation_ = generation_;
+      seconds_at_first_ = seconds_at_generation_;
+    }
     figures_ = metrics.loss
                    ? fmt::format("  {} {:.4f}", metrics.held_out_loss ? "held-out loss" : "loss",
                                  metrics.held_out_loss.value_or(*metrics.loss))
@@ -66,15 +70,26 @@ class TrainingProgress final : public Listener {
 
  private:
   std::string status() const {
-    const double seconds = clock_.seconds();
-    std::string text = fmt::format("{}/{}  {:.0f} games/s{}", generation_, job_.generations,
-                                   static_cast<double>(games_) / seconds, figures_);
-    if (const int done = generation_ - first_generation_; done > 0) {
-      double end = seconds_at_generation_ / done * (job_.generations - first_generation_);
-      if (job_.time_limit > 0) end = std::min(end, job_.time_limit);
-      text += fmt::format("  {} left", io::duration_text(std::max(0.0, end - seconds)));
-    }
-    return text;
+    return fmt::format("{}/{}  {:.0f} games/s{}{}", generation_, job_.generations,
+                       static_cast<double>(games_) / clock_.seconds(), figures_, time_left());
+  }
+
+  /// One phase's pace says nothing of the next one's, which may be ten times slower.
+  std::string time_left() const {
+    const int done = generation_ - first_generation_;
+    if (done == 0) return "";
+    const auto [phase, elapsed] = job_.phase_of(generation_ + 1);
+    const int in_job = job_.generations - generation_;
+    const int left = &phase == &job_.all_phases().back()
+                         ? in_job
+                         : std::min(in_job, phase.generations - elapsed);
+    const double end =
+        seconds_at_generation_ + (seconds_at_generation_ - seconds_at_first_) / done * left;
+    const bool is_cut = job_.time_limit > 0 && job_.time_limit < end;
+    return fmt::format(
+        "  {} left{}",
+        io::duration_text(std::max(0.0, (is_cut ? job_.time_limit : end) - clock_.seconds())),
+        left < in_job && !is_cut ? " in this phase" : "");
   }
 
   void draw() const {
@@ -88,7 +103,9 @@ class TrainingProgress final : public Listener {
   std::mutex mutex_;
   io::Progress progress_;
   io::Stopwatch clock_;
+  /// The pace is counted from here: the start of the command, or of the phase.
   int first_generation_ = 0;
+  double seconds_at_first_ = 0;
   int generation_ = 0;
   double seconds_at_generation_ = 0;
   std::string figures_;

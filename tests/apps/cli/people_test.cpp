@@ -83,5 +83,14 @@ TEST_F(People, CompletionOffersCommandsFlagsAndGames) {
   EXPECT_EQ(offers("play --game g", 3), "gomoku\n");
 }
 
+TEST_F(People, AreToldTheTimeLeftOnlyAsFarAsItsPaceIsKnown) {
+  const Outcome run = shell(
+      "flipstone train \"$SRC/tests/fixtures/tiny.yaml\" --out run "
+      "--set 'phases=[{generations: 2}, {selfplay: {depth: 2}}]'");
+  EXPECT_THAT(run.err, testing::ContainsRegex("generation 1/4[^\n]*s left in this phase\n"
+                                              "generation 2/4[^\n]*depth=1\n"
+                                              "generation 3/4[^\n]*s left\n"));
+}
+
 }  // namespace
 }  // namespace flipstone::test
