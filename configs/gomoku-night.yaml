@@ -1,6 +1,6 @@
 # The areas network on 15x15 freestyle, from zero, for as long as you let it run. Its gain
 # after gomoku-hour.yaml is too small to have been measured.
-# Its generation 372 is models/gomoku.safetensors.
+# Its generation 372 is models/gomoku.safetensors, under the search of commit cc1bf10.
 base: gomoku
 generations: 2000
 selfplay: {scattered_openings: 0.25}
