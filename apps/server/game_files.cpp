@@ -13,8 +13,7 @@ LoadedGame game_of(const records::GameSource& source, const std::shared_ptr<cons
                    size_t number) {
   const records::Imported all = source.games(*game);
   if (all.count() == 0) throw Error("there is no game or position in it");
-  if (number > all.count()) throw Error("it has no game {}, as it holds {}", number, all.count());
-  return {game, all.any_at(number - 1), all.count()};
+  return {game, source.pick(all, number), all.count()};
 }
 
 /// From a line such as "# black: Ann", as list_text() writes it.

@@ -129,10 +129,13 @@ GameVariant variant_in(const std::vector<std::string>& paths, GameVariant named)
 }
 
 GameRecord GameSource::game_at(const Game& game, size_t number) const {
-  const Imported imported = games(game);
+  return pick(games(game), number).record;
+}
+
+PlayedGame GameSource::pick(const Imported& imported, size_t number) const {
   if (number > imported.count())
     throw Error("{}: has no game {}, as it holds {}", name_, number, imported.count());
-  return imported.any_at(number - 1).record;
+  return imported.any_at(number - 1);
 }
 
 std::optional<GameVariant> GameSource::variant_at(size_t number) const {

@@ -21,6 +21,8 @@ class GameSource {
   Imported games(const Game& game) const { return format_->read(game, contents_, name_); }
   /// The game at that place in the file, from 1, finished or not. Throws if it cannot be read.
   GameRecord game_at(const Game& game, size_t number) const;
+  /// The same with its details, from what games() gave.
+  PlayedGame pick(const Imported& imported, size_t number) const;
   /// What the format or the file says of that game. A list of moves needs a list_heading().
   std::optional<GameVariant> variant_at(size_t number) const;
 
