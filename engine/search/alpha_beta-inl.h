@@ -107,7 +107,7 @@ class AlphaBeta final : public Worker, private Cursor {
 
   static constexpr int kMaxPly = 2 * kMaxDepth + 8;
   /// Below this a move is over too soon to be worth leaving to another thread.
-  static constexpr int kSharedDepth = 3 * T::kPly;
+  static constexpr int kSharedDepth = 4 * T::kPly;
 
   uint64_t key_of(Move move, int depth) const {
     return tree_.hash() + (move + 1 + 512 * depth) * 0x9E3779B97F4A7C15;
@@ -209,7 +209,10 @@ class AlphaBeta final : public Worker, private Cursor {
       if (guess != kUnknown) return guess;
     }
 
-    const auto [best, best_move] = try_moves(hint, trimmed(depth, alpha, beta), ply, alpha, beta);
+    const auto [best, best_move] =
+        busy_ != nullptr && depth >= kSharedDepth
+            ? share_node(hint, depth, ply, alpha, beta)
+            : try_moves(hint, trimmed(depth, alpha, beta), ply, alpha, beta);
     if (tabled && !budget.spent()) table_.store(key, depth, alpha, beta, best, best_move);
     return best;
   }
@@ -261,8 +264,6 @@ class AlphaBeta final : public Worker, private Cursor {
 
   /// Tries the moves until one refutes the line that led here.
   HWY_INLINE std::pair<int, Move> try_moves(Move hint, int depth, int ply, int alpha, int beta) {
-    if (busy_ != nullptr && depth >= kSharedDepth)
-      return share_moves(hint, depth, ply, alpha, beta);
     int best = -kInfinity;
     Move best_move = kNoMove;
     if constexpr (PrefetchingTree<T>) {
@@ -291,7 +292,32 @@ class AlphaBeta final : public Worker, private Cursor {
     return {best, best_move};
   }
 
-  /// The same beside other threads. All search the first move, and then each takes those that no
+  /// Whether another thread has answered a node above this one. This thread then unwinds to there.
+  bool is_overtaken() {
+    if (budget.spent()) return true;
+    for (SharedNode& node : path_) {
+      const auto entry = table_.find(node.key);
+      if (!entry || !answers(*entry, node.depth, node.beta)) continue;
+      node.answer = entry;
+      budget.pause();
+      return true;
+    }
+    return false;
+  }
+
+  /// try_moves() beside other threads, any of which may get the answer first.
+  HWY_NOINLINE std::pair<int, Move> share_node(Move hint, int depth, int ply, int alpha, int beta) {
+    if (beta - alpha > 1) return share_moves(hint, depth, ply, alpha, beta);
+    path_.push_back({tree_.hash(), depth, beta});
+    const auto own = share_moves(hint, trimmed(depth, alpha, beta), ply, alpha, beta);
+    const std::optional<Table::Entry> answer = path_.back().answer;
+    path_.pop_back();
+    if (!answer) return own;
+    budget.resume();
+    return {static_cast<int>(answer->score), static_cast<Move>(answer->move)};
+  }
+
+  /// All threads search the first move, and then each takes those that no
   /// other is at. It comes back to the rest, to find them in the table or to help with them.
   HWY_NOINLINE std::pair<int, Move> share_moves(Move hint, int depth, int ply, int alpha,
                                                 int beta) {
@@ -303,14 +329,7 @@ class AlphaBeta final : public Worker, private Cursor {
     int best = -kInfinity;
     Move best_move = kNoMove;
     const auto ends_node = [&](const Try& next) {
-      // Another thread may have refuted the node meanwhile.
-      if (const auto entry =
-              next.rank > 0 && beta - alpha == 1 ? table_.find(tree_.hash()) : std::nullopt;
-          entry && answers(*entry, depth, beta)) {
-        best = static_cast<int>(entry->score);
-        best_move = static_cast<Move>(entry->move);
-        return true;
-      }
+      if (is_overtaken()) return true;
       const BusyMoves::Mark mark(*busy_, key_of(next.move, depth));
       const int score =
           try_move(next.move, next.rank, next.step, depth, ply, std::max(alpha, best), beta);
@@ -350,9 +369,18 @@ class AlphaBeta final : public Worker, private Cursor {
     lengths_[ply] = lengths_[ply + 1] + 1;
   }
 
+  struct SharedNode {
+    uint64_t key;
+    int depth;
+    int beta;
+    std::optional<Table::Entry> answer{};
+  };
+
   T tree_;
   Table& table_;
   BusyMoves* busy_;
+  /// The null-window nodes above this one that other threads may be in too.
+  std::vector<SharedNode> path_;
 
   bool plain_;
   /// For each ply, the move that last refuted a line there.

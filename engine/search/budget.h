@@ -4,6 +4,7 @@
 #include <atomic>
 #include <cstdint>
 #include <limits>
+#include <utility>
 
 #include <chrono>
 #include <functional>
@@ -58,6 +59,16 @@ class Budget {
     check();
   }
 
+  /// Makes a budget that is not spent seem so until resume(), which unwinds a search.
+  void pause() {
+    spent_ = true;
+    paused_check_ = std::exchange(next_check_, kNever);
+  }
+  void resume() {
+    spent_ = false;
+    next_check_ = paused_check_;
+  }
+
   void count(uint64_t nodes = 1) {
     nodes_ += nodes;
     if (nodes_ >= next_check_) [[unlikely]] {
@@ -85,6 +96,7 @@ class Budget {
   std::atomic<uint64_t> published_ = 0;
   uint64_t nodes_ = 0;
   uint64_t next_check_ = kNever;
+  uint64_t paused_check_ = kNever;
   uint64_t max_nodes_ = kNever;
   bool spent_ = false;
 };
