@@ -107,10 +107,10 @@ class ModuleTrainer final : public train::Trainer {
     return {game_->variant(), network::kUserModule, {}, tensors("weights")};
   }
 
-  std::string save_optimizer() const override {
-    return network::encode_safetensors(
-        {{{"format", kOptimizerFormat}, {"version", std::to_string(kOptimizerVersion)}},
-         tensors("optimizer_state")});
+  void save_optimizer(const network::ByteSink& write) const override {
+    network::write_safetensors(
+        {{"format", kOptimizerFormat}, {"version", std::to_string(kOptimizerVersion)}},
+        network::views_of(tensors("optimizer_state")), write);
   }
 
   void load_optimizer(std::string_view bytes) override {

@@ -44,6 +44,8 @@ Executor::Pending Executor::start(AnyTask task, Source next) {
   };
 }
 
+Executor& Executor::at_home() { return threads(); }
+
 Executor& threads() {
   static Executor executor;
   return executor;

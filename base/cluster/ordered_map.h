@@ -83,6 +83,8 @@ class Executor {
   virtual Pending start(AnyTask task, Source next);
   /// For a Team that works beside these maps.
   virtual Team::Watcher team_watcher() { return {}; }
+  /// For maps that are too short to be worth sending to other ranks.
+  virtual Executor& at_home();
   virtual int processes() const { return 1; }
   /// With other ranks, since the last call.
   virtual std::optional<Traffic> take_traffic() { return std::nullopt; }

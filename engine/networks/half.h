@@ -30,10 +30,10 @@ inline uint16_t to_half(float number) {
 inline constexpr size_t kLeastHalved = 1 << 19;
 
 /// Whether a file holds the tensor in 16 bits, which it does only if that loses nothing.
-inline bool is_halved(const Tensor& tensor) {
-  return tensor.values.size() >= kLeastHalved &&
-         std::ranges::all_of(tensor.values,
-                             [](float value) { return from_half(to_half(value)) == value; });
+inline bool is_halved(std::span<const float> values) {
+  return values.size() >= kLeastHalved && std::ranges::all_of(values, [](float value) {
+           return from_half(to_half(value)) == value;
+         });
 }
 
 /// Rounds the large tensors, so that they take half the bytes. Returns whether there is any.

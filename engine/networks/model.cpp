@@ -65,17 +65,23 @@ Tensor uniform_tensor(int64_t rows, int64_t columns, double bound, Random& rando
   return tensor;
 }
 
+void write_model(const Model& model, const ByteSink& write) {
+  std::map<std::string, std::string> metadata = model.origin;
+  metadata["format"] = kFormat;
+  const bool has_halves = std::ranges::any_of(
+      model.tensors, [](const auto& each) { return is_halved(each.second.values); });
+  metadata["version"] = std::to_string(has_halves ? kHalvedVersion : kModelVersion);
+  metadata["game"] = model.variant.game;
+  metadata["size"] = std::to_string(model.variant.size);
+  metadata["rule"] = model.variant.rule;
+  metadata["architecture"] = model.architecture;
+  write_safetensors(metadata, views_of(model.tensors), write);
+}
+
 std::string encode_model(const Model& model) {
-  TensorFile file{model.origin, model.tensors};
-  file.metadata["format"] = kFormat;
-  const bool has_halves =
-      std::ranges::any_of(model.tensors, [](const auto& each) { return is_halved(each.second); });
-  file.metadata["version"] = std::to_string(has_halves ? kHalvedVersion : kModelVersion);
-  file.metadata["game"] = model.variant.game;
-  file.metadata["size"] = std::to_string(model.variant.size);
-  file.metadata["rule"] = model.variant.rule;
-  file.metadata["architecture"] = model.architecture;
-  return encode_safetensors(file);
+  std::string bytes;
+  write_model(model, [&](std::string_view piece) { bytes += piece; });
+  return bytes;
 }
 
 Model decode_model(std::string_view bytes) {

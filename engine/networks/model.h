@@ -36,6 +36,7 @@ inline constexpr double kMaxFixedSum = 32000;
 /// Random numbers from -bound to bound.
 Tensor uniform_tensor(int64_t rows, int64_t columns, double bound, Random& random);
 
+void write_model(const Model& model, const ByteSink& write);
 std::string encode_model(const Model& model);
 /// A file without metadata comes back with no game and no architecture; see identify().
 Model decode_model(std::string_view bytes);

@@ -69,7 +69,7 @@ torch::Tensor Module::add_parameter(const Model& model, const std::string& name)
     owner = owner->named_children()[key].get();
   }
   return owner->register_parameter(std::string(parts.back()),
-                                   torch::empty(model.tensors.at(name).shape));
+                                   aligned_zeros(model.tensors.at(name).shape));
 }
 
 torch::Tensor Module::add_table(const Model& model, const std::string& name) {
@@ -120,6 +120,11 @@ Module::Output output_of(const Pass& pass) {
   const auto copy = [](const Floats& floats) { return view<float>(floats).clone(); };
   if (pass.logits.empty()) return {copy(pass.values), {}};
   return {copy(pass.values), copy(pass.logits).view({std::ssize(pass.values), -1})};
+}
+
+torch::Tensor aligned_zeros(torch::IntArrayRef shape) {
+  const auto floats = std::make_shared<Floats>(c10::multiply_integers(shape));
+  return torch::from_blob(floats->data(), shape, [floats](void*) {});
 }
 
 Tensor from_torch(const torch::Tensor& tensor) {

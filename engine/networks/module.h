@@ -94,6 +94,9 @@ Module::Output output_of(const Pass& pass);
 /// These rows of a table. Its gradient is sparse, so Adam steps them alone.
 torch::Tensor touched_embeddings(const torch::Tensor& table, const std::vector<int64_t>& rows);
 
+/// Floats on the CPU, in the memory of an AlignedAllocator.
+torch::Tensor aligned_zeros(torch::IntArrayRef shape);
+
 Tensor from_torch(const torch::Tensor& tensor);
 torch::Tensor to_torch(const Tensor& tensor);
 

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstring>
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "base/io/bytes.h"
 #include "base/io/text.h"
@@ -24,17 +25,18 @@ constexpr size_t kMaxDimensions = 8;
 constexpr const char* kMetadata = "__metadata__";
 constexpr const char* kChecksum = "crc32";
 
-std::string_view bytes_of(const Tensor& tensor) {
+std::string_view bytes_of(const TensorView& tensor) {
   return {reinterpret_cast<const char*>(tensor.values.data()),
           tensor.values.size() * sizeof(float)};
 }
 
 /// Covers the contents rather than the layout, so a tool that rewrites the file keeps it valid.
-std::string checksum(const TensorFile& file) {
+std::string checksum(const std::map<std::string, std::string>& metadata,
+                     const TensorViews& tensors) {
   uint32_t crc = 0;
   const auto add = [&](std::string_view bytes) { crc = io::checksum(bytes, crc); };
-  for (const auto& [key, value] : file.metadata) add(fmt::format("{}={}\n", key, value));
-  for (const auto& [name, tensor] : file.tensors) {
+  for (const auto& [key, value] : metadata) add(fmt::format("{}={}\n", key, value));
+  for (const auto& [name, tensor] : tensors) {
     add(name);
     add(bytes_of(tensor));
   }
@@ -97,26 +99,42 @@ TensorFile decode_contents(std::string_view header_text, std::string_view data) 
 
 }  // namespace
 
-std::string encode_safetensors(const TensorFile& file) {
-  json header = {{kMetadata, file.metadata}};
-  header[kMetadata][kChecksum] = checksum(file);
-  std::string data;
-  for (const auto& [name, tensor] : file.tensors) {
-    const size_t begin = data.size();
-    const bool is_half = is_halved(tensor);
-    if (is_half) {
-      for (const float value : tensor.values) io::put(data, to_half(value));
-    } else {
-      data += bytes_of(tensor);
-    }
+TensorViews views_of(const Tensors& tensors) {
+  TensorViews views;
+  for (const auto& [name, tensor] : tensors) views[name] = {tensor.shape, tensor.values};
+  return views;
+}
+
+void write_safetensors(const std::map<std::string, std::string>& metadata,
+                       const TensorViews& tensors, const ByteSink& write) {
+  json header = {{kMetadata, metadata}};
+  header[kMetadata][kChecksum] = checksum(metadata, tensors);
+  size_t end = 0;
+  for (const auto& [name, tensor] : tensors) {
+    const bool is_half = is_halved(tensor.values);
+    const size_t begin = std::exchange(end, end + bytes_of(tensor).size() / (is_half ? 2 : 1));
     header[name] = {{"dtype", is_half ? "F16" : "F32"},
-                    {"shape", tensor.shape},
-                    {"data_offsets", {begin, data.size()}}};
+                    {"shape", std::vector(tensor.shape.begin(), tensor.shape.end())},
+                    {"data_offsets", {begin, end}}};
   }
   std::string text = header.dump();
   text.resize((text.size() + 7) / 8 * 8, ' ');
   const auto length = std::bit_cast<std::array<char, kLengthBytes>>(uint64_t{text.size()});
-  return std::string(length.begin(), length.end()) + text + data;
+  write(std::string(length.begin(), length.end()) + text);
+  for (const auto& [name, tensor] : tensors) {
+    std::string halves;
+    if (is_halved(tensor.values)) {
+      for (const float value : tensor.values) io::put(halves, to_half(value));
+    }
+    write(halves.empty() ? bytes_of(tensor) : halves);
+  }
+}
+
+std::string encode_safetensors(const TensorFile& file) {
+  std::string bytes;
+  write_safetensors(file.metadata, views_of(file.tensors),
+                    [&](std::string_view piece) { bytes += piece; });
+  return bytes;
 }
 
 TensorFile decode_safetensors(std::string_view bytes) {
@@ -136,7 +154,7 @@ TensorFile decode_safetensors(std::string_view bytes) {
     throw Error("the header is damaged: {}", error.what());
   }
   const auto stored = file.metadata.extract(kChecksum);
-  if (stored && stored.mapped() != checksum(file)) {
+  if (stored && stored.mapped() != checksum(file.metadata, views_of(file.tensors))) {
     throw Error("the contents do not match their checksum; the file is damaged");
   }
   return file;

@@ -168,12 +168,22 @@ std::shared_ptr<const Game> Loader::choose_game(GameVariant named,
   return make_game(named);
 }
 
-void Loader::provide(const std::string& source, network::Model model) {
-  const auto kept = std::make_shared<const network::Model>(std::move(model));
-  const auto checksum = [kept] {
-    return fmt::format("{:08x}", io::checksum(network::encode_model(*kept)));
+void Loader::keep(const std::string& source, std::shared_ptr<const network::Model> model) {
+  const auto checksum = [model] {
+    return fmt::format("{:08x}", io::checksum(network::encode_model(*model)));
   };
-  networks_[source] = {kept->variant, kept, std::async(std::launch::deferred, checksum)};
+  const GameVariant variant = model->variant;
+  networks_[source] = {variant, std::move(model), std::async(std::launch::deferred, checksum)};
+}
+
+void Loader::provide(const std::string& source, network::Model model) {
+  keep(source, std::make_shared<const network::Model>(std::move(model)));
+}
+
+void Loader::provide(const std::string& source, const Factory& player) {
+  keep(source, player.model);
+  networks_[source].evaluators[{player.game->variant().describe(), player.spec.blend}] =
+      player.evaluator;
 }
 
 void Loader::provide(const std::string& source, const GameVariant& variant,

@@ -64,10 +64,14 @@ class Loader {
   /// The same for an evaluator that is no model, and plays only `variant`.
   void provide(const std::string& source, const GameVariant& variant,
                std::shared_ptr<const search::Evaluator> evaluator);
+  /// The same for the network of another player, whose evaluator is then not made again.
+  void provide(const std::string& source, const Factory& player);
   /// For the players that are loaded after this; see with_stop().
   void stop_when(std::function<bool()> stopped) { stopped_ = std::move(stopped); }
 
  private:
+  void keep(const std::string& source, std::shared_ptr<const network::Model> model);
+
   struct Network {
     GameVariant variant;
     /// Null for an evaluator that was provided.

@@ -37,8 +37,10 @@ void step_rows(const Tables& tables, const torch::Tensor& rows, const torch::Ten
 
 Adam::Adam(const torch::nn::Module& module, const network::RateShares& shares) {
   for (const auto& item : module.named_parameters()) {
-    slots_.push_back({item.key(), item.value(), torch::zeros_like(item.value()),
-                      torch::zeros_like(item.value()),
+    const auto moment = [&] {
+      return network::aligned_zeros(item.value().sizes()).to(item.value().options());
+    };
+    slots_.push_back({item.key(), item.value(), moment(), moment(),
                       shares.contains(item.key()) ? shares.at(item.key()) : 1});
   }
 }
@@ -80,13 +82,13 @@ void Adam::step(const Rates& rates, bool rows_may_repeat) {
   }
 }
 
-void Adam::save(network::TensorFile& file, const std::string& prefix, bool with_weights) const {
+void Adam::save(State& state, const std::string& prefix, bool with_weights) const {
   for (const Slot& slot : slots_) {
     const std::string name = prefix + slot.name;
-    file.metadata[name + ".steps"] = std::to_string(slot.steps);
-    file.tensors[name + ".mean"] = network::from_torch(slot.mean);
-    file.tensors[name + ".square"] = network::from_torch(slot.square);
-    if (with_weights) file.tensors[name] = network::from_torch(slot.parameter);
+    state.metadata[name + ".steps"] = std::to_string(slot.steps);
+    state.tensors[name + ".mean"] = slot.mean;
+    state.tensors[name + ".square"] = slot.square;
+    if (with_weights) state.tensors[name] = slot.parameter;
   }
 }
 

@@ -22,6 +22,12 @@ class Adam {
     double max_norm = 0;
   };
 
+  /// Its tensors are the optimizer's own, so the next step changes them.
+  struct State {
+    std::map<std::string, std::string> metadata;
+    std::map<std::string, torch::Tensor> tensors;
+  };
+
   /// Applies the parameters' gradients, and clears them. A sparse one steps its own rows alone. It
   /// waits for the device only if `rows_may_repeat`, as they do after two backward passes.
   void step(const Rates& rates, bool rows_may_repeat);
@@ -31,7 +37,7 @@ class Adam {
             std::span<const network::Gradient> parts, const Rates& rates);
 
   /// Its state goes under names that start with `prefix`, and the weights too if asked.
-  void save(network::TensorFile& file, const std::string& prefix, bool with_weights) const;
+  void save(State& state, const std::string& prefix, bool with_weights) const;
   /// Throws if the state belongs to another network.
   void load(network::TensorFile& file, const std::string& prefix, bool with_weights);
 

@@ -26,8 +26,8 @@ class Descent {
 
   void step(const cluster::Team& team, const Adam::Rates& rates);
 
-  void save(network::TensorFile& file, const std::string& prefix, bool with_weights) const {
-    optimizer_.save(file, prefix, with_weights);
+  void save(Adam::State& state, const std::string& prefix, bool with_weights) const {
+    optimizer_.save(state, prefix, with_weights);
   }
   void load(network::TensorFile& file, const std::string& prefix, bool with_weights);
 

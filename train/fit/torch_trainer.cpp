@@ -53,10 +53,6 @@ constexpr const char* kVersion = "1";
 constexpr const char* kCritic = "critic.";
 constexpr const char* kAveraged = "averaged";
 
-Error divergence(const std::string& sign) {
-  return Error("the fit diverged: {}; lower train.learning_rate", sign);
-}
-
 /// LibTorch's own message goes on with its stack. An Error would be taken for damage to the files
 /// that were being loaded, and a run would give up their generation.
 auto in_one_line(const auto& work) {
@@ -173,8 +169,8 @@ class TorchTrainer final : public Trainer {
   network::Model model() const override {
     return in_one_line([&] { return checked_model(); });
   }
-  std::string save_optimizer() const override {
-    return in_one_line([&] { return encode_optimizer(); });
+  void save_optimizer(const network::ByteSink& write) const override {
+    in_one_line([&] { write_optimizer(write); });
   }
   void load_optimizer(std::string_view bytes) override {
     in_one_line([&] { decode_optimizer(bytes); });
@@ -188,7 +184,7 @@ class TorchTrainer final : public Trainer {
   std::optional<double> held_out_loss(const cluster::Team& team, const SampleSource& source,
                                       const Targets& targets) const;
   network::Model checked_model() const;
-  std::string encode_optimizer() const;
+  void write_optimizer(const network::ByteSink& write) const;
   void decode_optimizer(std::string_view bytes);
 
   const Game& game_;
@@ -273,21 +269,21 @@ network::Model TorchTrainer::checked_model() const {
     if (!std::ranges::all_of(tensor.values, [](float value) { return std::isfinite(value); }))
       throw divergence(item.key() + " is not finite");
   }
-  try {
-    network::make_evaluator(game_, model);
-  } catch (const Error& error) {
-    throw divergence(fmt::format("the network {}", error.what()));
-  }
   return model;
 }
 
-std::string TorchTrainer::encode_optimizer() const {
-  network::TensorFile file{{{"format", kFormat}, {"version", kVersion}}, {}};
+void TorchTrainer::write_optimizer(const network::ByteSink& write) const {
+  Adam::State file{{{"format", kFormat}, {"version", kVersion}}, {}};
   // The checkpoint then holds the mean, so the weights themselves go here.
   if (average_) file.metadata[kAveraged] = std::to_string(average_->additions);
   descent_.save(file, "", average_.has_value());
   if (critic_) critic_->save(file, kCritic, true);
-  return network::encode_safetensors(file);
+  network::TensorViews views;
+  for (auto& [name, tensor] : file.tensors) {
+    tensor = tensor.detach().to(torch::kCPU, torch::kFloat).contiguous();
+    views[name] = {tensor.sizes(), {tensor.data_ptr<float>(), static_cast<size_t>(tensor.numel())}};
+  }
+  network::write_safetensors(file.metadata, views, write);
 }
 
 void TorchTrainer::decode_optimizer(std::string_view bytes) {

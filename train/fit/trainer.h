@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/cluster/team.h"
+#include "base/io/error.h"
 #include "engine/networks/inputs.h"
 #include "engine/networks/model.h"
 #include "train/fit/replay_window.h"
@@ -44,11 +45,24 @@ class Trainer {
   /// The float network's value for each position.
   virtual std::vector<float> values(const network::Inputs& inputs) = 0;
 
-  /// Throws if the fit has diverged, so that no player could load it.
+  /// Throws if a weight is not finite.
   virtual network::Model model() const = 0;
-  virtual std::string save_optimizer() const = 0;
+  virtual void save_optimizer(const network::ByteSink& write) const = 0;
   virtual void load_optimizer(std::string_view bytes) = 0;
 };
+
+inline Error divergence(const std::string& sign) {
+  return Error("the fit diverged: {}; lower train.learning_rate", sign);
+}
+
+/// Runs what makes a player of a fitted network. That fails only if its weights have run away.
+auto unless_diverged(const auto& make_player) {
+  try {
+    return make_player();
+  } catch (const Error& error) {
+    throw divergence(error.what());
+  }
+}
 
 // The first call of any of these loads LibTorch, which would slow the start of every command.
 

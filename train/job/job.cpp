@@ -219,6 +219,12 @@ std::pair<const Phase&, int> Job::phase_of(int generation) const {
   return {base, elapsed};
 }
 
+int Job::end_of_phase(int generation) const {
+  const auto [phase, elapsed] = phase_of(generation);
+  if (&phase == &all_phases().back()) return generations;
+  return std::min(generations, generation - 1 - elapsed + phase.generations);
+}
+
 Job bare_job(const Game& game) {
   const GameDefaults& defaults = game.defaults();
   Job config;

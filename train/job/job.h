@@ -118,6 +118,8 @@ struct Job {
   /// The phase of a generation, which is counted from 1, and how many of its generations came
   /// before.
   std::pair<const Phase&, int> phase_of(int generation) const;
+  /// The job's last generation in that phase.
+  int end_of_phase(int generation) const;
 };
 
 /// What a job is used for. `fit` only takes regression steps on games that exist.

@@ -11,8 +11,11 @@ constexpr size_t kSampleGames = 4;
 }  // namespace
 
 CheckpointMatches::CheckpointMatches(std::shared_ptr<const Game> game, const Job& config,
-                                     io::RunPaths paths)
-    : game_(std::move(game)), config_(config), paths_(std::move(paths)) {
+                                     io::RunPaths paths, cluster::Executor& executor)
+    : game_(std::move(game)),
+      config_(config),
+      paths_(std::move(paths)),
+      executor_(executor_of(config, executor)) {
   records::OpeningGenerator generator(*game_, seed_of(config, Stream::kOpenings));
   openings_ = generator.take(config.arena.pairs);
   final_openings_ = generator.take(config.arena.final_pairs);
@@ -80,7 +83,7 @@ players::Factory CheckpointMatches::factory(const network::Model& model,
 arena::MatchResult CheckpointMatches::play(const arena::Match& match,
                                            const records::OpeningSource& openings,
                                            const arena::PairListener& on_pair) const {
-  return arena::play_match(match, openings, on_pair, nullptr, executor_of(config_));
+  return arena::play_match(match, openings, on_pair, nullptr, executor_);
 }
 
 Evaluation CheckpointMatches::meet_opponents(const players::Factory& candidate,

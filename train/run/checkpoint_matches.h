@@ -19,7 +19,8 @@ struct Evaluation {
 /// The matches of a training run.
 class CheckpointMatches {
  public:
-  CheckpointMatches(std::shared_ptr<const Game> game, const Job& config, io::RunPaths paths);
+  CheckpointMatches(std::shared_ptr<const Game> game, const Job& config, io::RunPaths paths,
+                    cluster::Executor& executor);
 
   players::Factory factory(const network::Model& model, const search::Limits& limits) const;
 
@@ -57,6 +58,7 @@ class CheckpointMatches {
   std::shared_ptr<const Game> game_;
   const Job& config_;
   io::RunPaths paths_;
+  cluster::Executor& executor_;
   std::vector<records::Opening> openings_;
   std::vector<records::Opening> final_openings_;
   std::vector<records::Opening> rating_openings_;

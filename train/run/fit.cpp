@@ -114,7 +114,9 @@ struct FitState {
     std::string bytes = std::string(kFitHeader) + fingerprint;
     io::put(bytes, generation);
     io::put_block(bytes, network::encode_model(trainer->model()));
-    io::put_block(bytes, trainer->save_optimizer());
+    std::string optimizer;
+    trainer->save_optimizer([&](std::string_view piece) { optimizer += piece; });
+    io::put_block(bytes, optimizer);
     io::put_block(bytes, network::encode_model(best.model));
     io::put(bytes, best.generation);
     io::put(bytes, best.loss);
@@ -152,8 +154,11 @@ FitResult fit_generation(const Job& config, Trainer& trainer, const SampleSource
   result.model.origin = {{"generation", std::to_string(generation)},
                          {"seed", std::to_string(config.seed)},
                          {"source", "fit"}};
-  network::set_margin_scale(*make_game(config.variant), result.model,
-                            settings.targets.margin_scale);
+  const auto game = make_game(config.variant);
+  network::set_margin_scale(*game, result.model, settings.targets.margin_scale);
+  unless_diverged([&] {
+    return at_place("the network", [&] { return network::make_evaluator(*game, result.model); });
+  });
   return result;
 }
 

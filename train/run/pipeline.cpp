@@ -21,6 +21,12 @@ namespace {
 
 using records::GameRecord;
 
+void store(const std::filesystem::path& path, const auto& write_to) {
+  io::Replacement file(path);
+  write_to([&](std::string_view piece) { file.write(piece); });
+  file.commit();
+}
+
 /// Generation g fits the games that checkpoint g - 2 played. That lag lets the games of the next
 /// generation be played during the fit, and keeps the result free of timing.
 class Pipeline {
@@ -194,7 +200,12 @@ class Pipeline {
                                           : std::nullopt,
                              .blend = config.blend};
     players::Loader loader;
-    provide(loader, config_, spec.source, checkpoint(player));
+    // Quantising a large network again would keep every other core waiting.
+    if (player == state().generation && newest_.model) {
+      loader.provide(spec.source, newest_);
+    } else {
+      provide(loader, config_, spec.source, checkpoint(player));
+    }
     selfplay::Plan plan{loader.load(*game_, spec),
                         seed_of(config_, Stream::kSelfplay).child(generation), config.exploration,
                         openings_};
@@ -255,12 +266,17 @@ class Pipeline {
     latest = trainer->model();
     latest.origin = origin_of(generation);
     if (notes_scale_) network::set_margin_scale(*game_, latest, phase.train.targets.margin_scale);
-    tbb::parallel_invoke(
-        [&] { play_matches(report); },
-        [&] {
-          io::write_file(paths_.checkpoint(generation), network::encode_model(learner_->latest));
-        },
-        [&] { io::write_file(paths_.optimizer(generation), learner_->trainer->save_optimizer()); });
+    tbb::parallel_invoke([&] { play_matches(report); },
+                         [&] {
+                           store(paths_.checkpoint(generation), [&](const auto& write) {
+                             network::write_model(learner_->latest, write);
+                           });
+                         },
+                         [&] {
+                           store(paths_.optimizer(generation), [&](const auto& write) {
+                             learner_->trainer->save_optimizer(write);
+                           });
+                         });
     report.metrics.serial_seconds = serial.seconds();
     advance_state(report);
     measure(report, losses);
@@ -270,9 +286,10 @@ class Pipeline {
     announce(&Listener::on_generation, report);
   }
 
-  void play_matches(GenerationReport& report) const {
+  void play_matches(GenerationReport& report) {
     const network::Model& latest = learner_->latest;
-    const players::Factory candidate = matches_.factory(latest, config_.arena.limits());
+    const auto make = [&] { return matches_.factory(latest, config_.arena.limits()); };
+    const players::Factory& candidate = newest_ = config_.module ? make() : unless_diverged(make);
     Evaluation evaluation = matches_.evaluate(candidate);
     report.metrics.exact_error = matches_.exact_error(candidate);
     report.matches = std::move(evaluation.matches);
@@ -345,7 +362,7 @@ class Pipeline {
   cluster::Executor& executor_;
   io::RunPaths paths_;
   std::shared_ptr<const Game> game_ = make_game(config_.variant);
-  CheckpointMatches matches_{game_, config_, paths_};
+  CheckpointMatches matches_{game_, config_, paths_, executor_.at_home()};
   records::SharedOpenings openings_ = records::load_openings(*game_, config_.openings);
   RunFolder folder_{paths_.folder, config_};
   std::unique_ptr<Learner> learner_ = restore();
@@ -360,6 +377,8 @@ class Pipeline {
   /// From on_start() until on_end() or on_stop().
   bool is_running_ = false;
   std::optional<std::vector<GameRecord>> next_games_;
+  /// The player of the last generation, once this sitting has made one.
+  players::Factory newest_;
 };
 
 }  // namespace

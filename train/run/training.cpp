@@ -78,18 +78,15 @@ class TrainingProgress final : public Listener {
   std::string time_left() const {
     const int done = generation_ - first_generation_;
     if (done == 0) return "";
-    const auto [phase, elapsed] = job_.phase_of(generation_ + 1);
-    const int in_job = job_.generations - generation_;
-    const int left = &phase == &job_.all_phases().back()
-                         ? in_job
-                         : std::min(in_job, phase.generations - elapsed);
+    const int last = job_.end_of_phase(generation_ + 1);
+    const int left = last - generation_;
     const double end =
         seconds_at_generation_ + (seconds_at_generation_ - seconds_at_first_) / done * left;
     const bool is_cut = job_.time_limit > 0 && job_.time_limit < end;
     return fmt::format(
         "  {} left{}",
         io::duration_text(std::max(0.0, (is_cut ? job_.time_limit : end) - clock_.seconds())),
-        left < in_job && !is_cut ? " in this phase" : "");
+        last < job_.generations && !is_cut ? " in this phase" : "");
   }
 
   void draw() const {

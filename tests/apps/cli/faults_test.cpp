@@ -89,6 +89,16 @@ TEST_F(Faults, AFitThatDivergesWritesNoModelAndNamesTheKey) {
   EXPECT_FALSE(std::filesystem::exists(folder_ / "m"));
 }
 
+TEST_F(Faults, ARunThatDivergesPublishesNoModelAndNamesTheKey) {
+  const Outcome outcome = shell(
+      "flipstone train reversi-pattern --out run --set selfplay.games=50 --set "
+      "train.learning_rate=1 --set train.steps=300 --set train.batch=32 --set generations=1 --set "
+      "arena.rating_pairs=1 --set arena.final_pairs=1");
+  EXPECT_EQ(outcome.code, 2);
+  EXPECT_THAT(outcome.err, AllOf(HasSubstr("diverged"), HasSubstr("train.learning_rate")));
+  EXPECT_FALSE(std::filesystem::exists(folder_ / "run/latest.safetensors"));
+}
+
 TEST_F(Faults, SlurmTasksThatMpiDidNotJoinAreAnError) {
   const Outcome outcome =
       shell("SLURM_NTASKS=4 SLURM_STEP_NUM_TASKS=4 SLURM_PROCID=1 flipstone train reversi.yaml");

@@ -34,7 +34,7 @@ TEST(Passes, InPartsTakeTheStepsOfLibTorchInOnePiece) {
       loss_of(*plain, boards.slice(0, 3 * third)).backward();
       optimizer.step(rates, false);
     }
-    network::TensorFile expected;
+    train::Adam::State expected;
     optimizer.save(expected, "", false);
 
     on_every_instruction_set([&] {
@@ -47,13 +47,10 @@ TEST(Passes, InPartsTakeTheStepsOfLibTorchInOnePiece) {
         descent.step({}, rates);
       }
       // Adam's moments show the gradients, at their true scale.
-      network::TensorFile found;
+      train::Adam::State found;
       descent.save(found, "", false);
-      for (const auto& [name, moments] : expected.tensors) {
-        const torch::Tensor theirs = network::to_torch(moments);
-        EXPECT_LT(((network::to_torch(found.tensors.at(name)) - theirs).norm() / theirs.norm())
-                      .item<double>(),
-                  5e-3)
+      for (const auto& [name, theirs] : expected.tensors) {
+        EXPECT_LT(((found.tensors.at(name) - theirs).norm() / theirs.norm()).item<double>(), 5e-3)
             << model.architecture << ' ' << name;
       }
     });

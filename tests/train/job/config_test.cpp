@@ -115,6 +115,12 @@ TEST(Config, APhaseChangesItsOwnKeysAndTheLastOneLasts) {
   EXPECT_THAT(at(2), ElementsAre(5, 7, 1));
   EXPECT_THAT(at(3), ElementsAre(9, 7, 0));
   EXPECT_THAT(at(50), ElementsAre(9, 7, 47));
+  EXPECT_EQ(config.end_of_phase(1), 2);
+  EXPECT_EQ(config.end_of_phase(2), 2);
+  EXPECT_EQ(config.end_of_phase(3), config.generations);
+  train::Job cut_short = config;
+  cut_short.generations = 1;
+  EXPECT_EQ(cut_short.end_of_phase(1), 1);
 }
 
 TEST(Config, EveryShippedJobResolvesToAFileThatGivesTheSameJob) {
