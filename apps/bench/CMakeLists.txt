@@ -10,6 +10,10 @@ if(BUILD_TESTING)
   target_link_libraries(flipstone-scaling PRIVATE flipstone::run)
   add_dependencies(flipstone-scaling flipstone_trainer)
 
+  add_executable(flipstone-fit-threads fit_threads.cpp)
+  target_link_libraries(flipstone-fit-threads PRIVATE flipstone::run)
+  add_dependencies(flipstone-fit-threads flipstone_trainer)
+
   add_executable(flipstone-threads search_threads.cpp)
   target_link_libraries(flipstone-threads PRIVATE flipstone::selfplay)
 

@@ -3,8 +3,8 @@
 //   flipstone-scaling JOB.yaml GENERATIONS [KEY=VALUE...]
 //
 // It runs so many generations of each phase on one thread, times each task that could run beside
-// others, and deals those out to the first free core. All else counts as serial. Runs on one and on
-// two threads then check it. The seconds are scaled up to the whole job.
+// others, and deals those out to the first free core. All else counts as serial. A run on two
+// threads then checks it. The seconds are scaled up to the whole job.
 #include <fmt/core.h>
 #include <unistd.h>
 
@@ -59,18 +59,19 @@ double makespan(std::span<const double> tasks, size_t threads) {
 /// stands for, from generation 0.
 struct Excerpt {
   /// The first games are those of a network that cannot play yet.
-  static constexpr int kWarmUp = 3;
+  static constexpr int kWarmUp = 2;
 
+  /// Of each phase's `timed` generations, which are two at least, one is rated.
   Excerpt(const train::Job& whole, int timed) : job(whole), weights(1 + kWarmUp) {
     job.phases.clear();
-    int left = whole.generations;
-    for (const train::Phase& phase : whole.all_phases()) {
-      const bool is_last = &phase == &whole.all_phases().back();
-      const int length = is_last ? left : std::min(left, phase.generations);
-      if (length == 0) break;
-      left -= length;
-      job.phases.emplace_back(phase).generations = timed + 1;
-      weights.insert(weights.end(), timed, static_cast<double>(length) / timed);
+    job.arena.rating_every = timed + 1;
+    for (int first = 1; first <= whole.generations; first = whole.end_of_phase(first) + 1) {
+      const double length = whole.end_of_phase(first) - first + 1;
+      const double rated = length / whole.arena.rating_every;
+      job.phases.emplace_back(whole.phase_of(first).first).generations = timed + 1;
+      for (int i = 0; i < timed; ++i)
+        weights.push_back(weights.size() % (timed + 1) == 0 ? rated
+                                                            : (length - rated) / (timed - 1));
       // A phase's last generation plays the games of the next phase.
       weights.push_back(0);
     }
@@ -107,6 +108,8 @@ class Recorder final : public train::Listener, public cluster::Executor {
     };
   }
 
+  Executor& at_home() override { return *this; }
+
   Pending start(cluster::AnyTask task, Source next) override {
     if (!times_tasks_) return Executor::start(std::move(task), std::move(next));
     return [this, task = std::move(task), next = std::move(next)](const Sink& take) {
@@ -119,6 +122,11 @@ class Recorder final : public train::Listener, public cluster::Executor {
         requests.push_back(watch.seconds());
         answers.push_back(answer);
         take(answer);
+      }
+      if (stage_ == Stage::kRateAndStore) {
+        add_tasks(requests,
+                  [&](const Machine& machine) { return makespan(requests, machine.cores); });
+        return;
       }
       const io::Stopwatch untimed;
       double answered = 0;
@@ -136,7 +144,6 @@ class Recorder final : public train::Listener, public cluster::Executor {
   }
 
   double seconds = 0;
-  double fit_seconds = 0;
   std::array<double, kMachines.size()> projected{};
   /// On 16 cores, by stage.
   std::array<double, 4> paths{};
@@ -163,7 +170,6 @@ class Recorder final : public train::Listener, public cluster::Executor {
     const auto [prepare, fit, store, games] = std::exchange(stages_, {});
     const double weight = weights_[generation_++];
     seconds += weight * (prepare.seconds + fit.seconds + store.seconds + games.seconds);
-    fit_seconds += weight * fit.seconds;
     for (size_t i = 0; i < kMachines.size(); ++i) {
       const double cores = kMachines[i].cores * kMachines[i].ranks;
       // The fit holds its threads even while they wait, and the games' last steps leave cores idle.
@@ -195,22 +201,18 @@ void run(const train::Job& job, int threads, Recorder& recorder) {
 
 void project(const Excerpt& excerpt) {
   Recorder tasks(excerpt, true);
-  Recorder one(excerpt, false);
   Recorder two(excerpt, false);
   run(excerpt.job, 1, tasks);
   run(excerpt.job, 2, two);
-  run(excerpt.job, 1, one);
   for (size_t i = 0; i < kMachines.size(); ++i) {
     fmt::print("{:<14} {:8.1f} s projected, {:5.1f} times one core", kMachines[i].name,
                tasks.projected[i], tasks.projected[0] / tasks.projected[i]);
-    if (i < 2) fmt::print("; {:.1f} s measured", (i == 0 ? one : two).seconds);
+    if (i == 1) fmt::print("; {:.1f} s measured", two.seconds);
     fmt::print("\n");
   }
   fmt::print(
       "On 16 cores: preparing {:.1f} s, the fit {:.1f}, rating and storing {:.1f}, games {:.1f}\n",
       tasks.paths[0], tasks.paths[1], tasks.paths[2], tasks.paths[3]);
-  fmt::print("The fit alone: {:.1f} s on one thread, and {:.2f} times as fast on two\n",
-             one.fit_seconds, one.fit_seconds / two.fit_seconds);
 }
 
 }  // namespace
@@ -220,7 +222,7 @@ int main(int count, char** words) try {
   using namespace flipstone;
   if (count < 3) throw Error("usage: flipstone-scaling JOB.yaml GENERATIONS [KEY=VALUE...]");
   bench::project({train::load_job(words[1], yaml::with_overrides({}, {words + 3, words + count})),
-                  io::parse_number(words[2], 1, 1000)});
+                  io::parse_number(words[2], 2, 1000)});
 } catch (const std::exception& error) {
   fmt::print(stderr, "{}\n", error.what());
   return 2;

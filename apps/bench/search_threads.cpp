@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+#include <future>
 #include "base/io/stopwatch.h"
 #include "engine/games.h"
 #include "engine/players/loader.h"
@@ -12,7 +13,8 @@ namespace flipstone::bench {
 //   flipstone-threads [POSITIONS [SECONDS]]
 //
 // The positions are from each shipped network's own games. Each is searched to the first depth that
-// takes one thread those seconds; one that is decided before that is passed over.
+// takes one thread those seconds; one that is decided before that is passed over. Two separate
+// searches at once show what the machine gives threads that share nothing.
 namespace {
 
 struct Effort {
@@ -27,10 +29,10 @@ struct Effort {
 };
 
 /// The effort with which `is_enough` first holds; depth 0 if the search ends first.
-Effort search_until(const players::Factory& factory, const Board& board, const auto& is_enough) {
+Effort search_until(search::Engine& engine, const Board& board, const auto& is_enough) {
   Effort end;
-  const auto player = factory.make_player();
-  player->engine()->stop_when([&] { return end.depth > 0; });
+  engine.clear();
+  engine.stop_when([&] { return end.depth > 0; });
   const io::Stopwatch watch;
   const auto report = [&](const search::Result& result) {
     if (end.depth == 0) {
@@ -38,7 +40,7 @@ Effort search_until(const players::Factory& factory, const Board& board, const a
              static_cast<double>(result.nodes)};
     }
   };
-  player->engine()->analyze(board, {.depth = 30}, report, {.lines = 0});
+  engine.analyze(board, {.depth = 30}, report, {.lines = 0});
   return end;
 }
 
@@ -49,27 +51,35 @@ void compare(const std::string& network, size_t plies, int positions, double sec
   };
   const selfplay::Plan plan{load(",depth=3"), Random(1), {.opening_balance = 0.3}};
   const players::Factory one = load(",threads=1");
-  const players::Factory two = load(",threads=2");
-  std::array<Effort, 2> sums;
+  // As in a match, an engine keeps its table's memory from one search to the next.
+  const std::array players{one.make_player(), load(",threads=2").make_player(), one.make_player()};
+  std::array<Effort, 3> sums;
   int done = 0;
   for (const records::GameRecord& record : selfplay::play_games(plan, 10 * positions)) {
     if (done == positions || record.plies.size() < plies + 16) continue;
     records::LiveGame live(*one.game, record.opening());
     live.rewind_to(plies);
-    const Effort alone =
-        search_until(one, live.board(), [&](int, double taken) { return taken >= seconds; });
+    const Effort alone = search_until(*players[0]->engine(), live.board(),
+                                      [&](int, double taken) { return taken >= seconds; });
     if (alone.depth == 0) continue;
     sums[0].add(alone);
-    sums[1].add(search_until(two, live.board(),
-                             [&](int reached, double) { return reached >= alone.depth; }));
+    const auto repeat_with = [&](size_t player) {
+      return search_until(*players[player]->engine(), live.board(),
+                          [&](int reached, double) { return reached >= alone.depth; });
+    };
+    sums[1].add(repeat_with(1));
+    auto other = std::async(std::launch::async, repeat_with, 2);
+    sums[2].add(repeat_with(0));
+    sums[2].add(other.get());
     ++done;
   }
   const double speed = sums[0].seconds / sums[1].seconds;
   const double nodes = sums[1].nodes / sums[0].nodes;
   fmt::print(
       "{}: {} positions, {:.1f} s on one thread and {:.1f} s on two, {:.2f} times as fast: {:.2f} "
-      "times the nodes, at {:.2f} times the rate\n",
-      network, done, sums[0].seconds, sums[1].seconds, speed, nodes, speed * nodes);
+      "times the nodes, at {:.2f} times the rate; two separate searches, {:.2f} times\n",
+      network, done, sums[0].seconds, sums[1].seconds, speed, nodes, speed * nodes,
+      4 * sums[0].seconds / sums[2].seconds);
 }
 
 }  // namespace
