@@ -1,5 +1,6 @@
 #include "engine/networks/module.h"
 
+#include <c10/util/accumulate.h>
 #include <torch/utils.h>
 
 #include "base/io/text.h"

@@ -36,7 +36,10 @@ class AlphaBeta final : public Worker, private Cursor {
   bool is_tuned() const override { return tree_.is_tuned(); }
 
   void clear() override { killers_.fill(kNoMove); }
-  void set_root(const Board& board) override { tree_.set_root(board); }
+  void set_root(const Board& board) override {
+    tree_.set_root(board);
+    path_.clear();  // An evaluator may have thrown.
+  }
 
   void root_moves(std::vector<Move>& moves) override {
     moves.clear();
@@ -317,8 +320,8 @@ class AlphaBeta final : public Worker, private Cursor {
     return {static_cast<int>(answer->score), static_cast<Move>(answer->move)};
   }
 
-  /// All threads search the first move, and then each takes those that no
-  /// other is at. It comes back to the rest, to find them in the table or to help with them.
+  /// All threads search the first move, and then each takes those that no other is at. It comes
+  /// back to the rest, to find them in the table or to help with them.
   HWY_NOINLINE std::pair<int, Move> share_moves(Move hint, int depth, int ply, int alpha,
                                                 int beta) {
     struct Try {
