@@ -109,8 +109,9 @@ class AlphaBeta final : public Worker, private Cursor {
   }
 
   static constexpr int kMaxPly = 2 * kMaxDepth + 8;
-  /// Below this a move is over too soon to be worth leaving to another thread.
-  static constexpr int kSharedDepth = 4 * T::kPly;
+  /// Below this a move is over too soon to be worth leaving to another thread. A selective
+  /// tree's leaves are searches of their own, and so take longer.
+  static constexpr int kSharedDepth = (SelectiveTree<T> ? 3 : 4) * T::kPly;
 
   uint64_t key_of(Move move, int depth) const {
     return tree_.hash() + (move + 1 + 512 * depth) * 0x9E3779B97F4A7C15;
@@ -346,7 +347,9 @@ class AlphaBeta final : public Worker, private Cursor {
     };
 
     if constexpr (PrefetchingTree<T>) tree_.prefetch_children(table_);
+    const auto is_taken = [&](const Try& next) { return busy_->has(key_of(next.move, depth)); };
     std::vector<Try> left;
+    size_t done = 0;
     auto moves = tree_.moves(hint, depth, budget);
     for (Try next{moves.next(), 0, {}}; next.move != kNoMove;
          next.move = moves.next(), ++next.rank) {
@@ -354,15 +357,17 @@ class AlphaBeta final : public Worker, private Cursor {
         next.step = tree_.step(moves, {next.rank, depth, best, beta - alpha > 1});
         if (next.step.reduction == Step::kSkip) break;
       }
-      if (next.rank > 0 && busy_->has(key_of(next.move, depth))) {
+      if (next.rank > 0 && is_taken(next)) {
         left.push_back(next);
       } else if (ends_node(next)) {
         return {best, best_move};
       }
+      // A move that the other thread is done with may have raised alpha.
+      while (beta - alpha > 1 && done < left.size() && !is_taken(left[done])) {
+        if (ends_node(left[done++])) return {best, best_move};
+      }
     }
-    for (const Try& next : left) {
-      if (ends_node(next)) break;
-    }
+    while (done < left.size() && !ends_node(left[done])) ++done;
     return {best, best_move};
   }
 

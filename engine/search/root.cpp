@@ -51,11 +51,13 @@ bool Root::pass(const auto& is_busy, const auto& score_of, const auto& describe,
   // Of an analysis: the best scores so far, in falling order.
   std::vector<int> leaders;
   bool whole = true;
-  // Those that another thread was at come last.
+  // Those that another thread was at come once it is done with them, or else last.
   std::vector<size_t> left;
-  for (size_t turn = 0; turn < moves_.size() + left.size() && whole; ++turn) {
-    const size_t i = turn < moves_.size() ? turn : left[turn - moves_.size()];
-    if (i == turn && i >= std::max<size_t>(lines_, 1) && is_busy(moves_[i].move)) {
+  for (size_t fresh = 0, done = 0; fresh + done < moves_.size() + left.size() && whole;) {
+    const bool goes_back =
+        fresh == moves_.size() || (done < left.size() && !is_busy(moves_[left[done]].move));
+    const size_t i = goes_back ? left[done++] : fresh++;
+    if (!goes_back && i >= std::max<size_t>(lines_, 1) && is_busy(moves_[i].move)) {
       left.push_back(i);
       continue;
     }
