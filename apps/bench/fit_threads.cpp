@@ -13,6 +13,7 @@
 #include <filesystem>
 #include <future>
 
+#include "apps/bench/median.h"
 #include "base/io/stopwatch.h"
 #include "base/io/text.h"
 #include "base/yaml/settings.h"
@@ -34,11 +35,6 @@ std::array<train::Learner, 2> warmed_up(const Game& game, train::Job job) {
   std::array<train::Learner, 2> twins{{{game, job, paths, state, 0}, {game, job, paths, state, 0}}};
   std::filesystem::remove_all(paths.folder);
   return twins;
-}
-
-double median(std::vector<double> values) {
-  std::ranges::sort(values);
-  return (values[values.size() / 2] + values[(values.size() - 1) / 2]) / 2;
 }
 
 void compare(const train::Job& job, int rounds) {

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 #include <future>
+#include "apps/bench/median.h"
 #include "base/io/stopwatch.h"
 #include "engine/games.h"
 #include "engine/players/loader.h"
@@ -14,7 +15,8 @@ namespace flipstone::bench {
 //
 // The positions are from each shipped network's own games. Each is searched to the first depth that
 // takes one thread those seconds; one that is decided before that is passed over. Two separate
-// searches at once show what the machine gives threads that share nothing.
+// searches at once show what the machine gives threads that share nothing. The median stands beside
+// the total, which one position can sway: the threads search another tree than one does.
 namespace {
 
 struct Effort {
@@ -54,9 +56,9 @@ void compare(const std::string& network, size_t plies, int positions, double sec
   // As in a match, an engine keeps its table's memory from one search to the next.
   const std::array players{one.make_player(), load(",threads=2").make_player(), one.make_player()};
   std::array<Effort, 3> sums;
-  int done = 0;
+  std::vector<double> speeds;
   for (const records::GameRecord& record : selfplay::play_games(plan, 10 * positions)) {
-    if (done == positions || record.plies.size() < plies + 16) continue;
+    if (std::ssize(speeds) == positions || record.plies.size() < plies + 16) continue;
     records::LiveGame live(*one.game, record.opening());
     live.rewind_to(plies);
     const Effort alone = search_until(*players[0]->engine(), live.board(),
@@ -67,19 +69,22 @@ void compare(const std::string& network, size_t plies, int positions, double sec
       return search_until(*players[player]->engine(), live.board(),
                           [&](int reached, double) { return reached >= alone.depth; });
     };
-    sums[1].add(repeat_with(1));
+    const Effort together = repeat_with(1);
+    sums[1].add(together);
+    speeds.push_back(alone.seconds / together.seconds);
     auto other = std::async(std::launch::async, repeat_with, 2);
     sums[2].add(repeat_with(0));
     sums[2].add(other.get());
-    ++done;
   }
+  if (speeds.empty()) throw Error("no position of {} takes that long", network);
   const double speed = sums[0].seconds / sums[1].seconds;
   const double nodes = sums[1].nodes / sums[0].nodes;
   fmt::print(
       "{}: {} positions, {:.1f} s on one thread and {:.1f} s on two, {:.2f} times as fast: {:.2f} "
-      "times the nodes, at {:.2f} times the rate; two separate searches, {:.2f} times\n",
-      network, done, sums[0].seconds, sums[1].seconds, speed, nodes, speed * nodes,
-      4 * sums[0].seconds / sums[2].seconds);
+      "times the nodes, at {:.2f} times the rate; median {:.2f}; two separate searches, {:.2f} "
+      "times\n",
+      network, speeds.size(), sums[0].seconds, sums[1].seconds, speed, nodes, speed * nodes,
+      median(speeds), 4 * sums[0].seconds / sums[2].seconds);
 }
 
 }  // namespace
