@@ -1,3 +1,3 @@
 # The first hour of reversi-night.yaml on two cores. To go on, raise `generations`.
 base: reversi-night
-generations: 300
+generations: 270
