@@ -3,6 +3,32 @@
 #include <fmt/core.h>
 
 namespace flipstone::search {
+namespace {
+
+/// The indices of a pass's moves, in the order of trying. One that another thread is at comes once
+/// that is done with it, or else last.
+class Turns {
+ public:
+  explicit Turns(size_t count) : count_(count) {}
+
+  bool are_over() const { return fresh_ == count_ && done_ == left_.size(); }
+
+  size_t next(const auto& is_taken) {
+    while (fresh_ < count_ && (done_ == left_.size() || is_taken(left_[done_]))) {
+      if (!is_taken(fresh_)) return fresh_++;
+      left_.push_back(fresh_++);
+    }
+    return left_[done_++];
+  }
+
+ private:
+  size_t count_;
+  size_t fresh_ = 0;
+  std::vector<size_t> left_;
+  size_t done_ = 0;
+};
+
+}  // namespace
 
 Root::Root(Worker& worker, Solver* solver, const Options& options, const Board& board,
            Wanted wanted)
@@ -51,16 +77,12 @@ bool Root::pass(const auto& is_busy, const auto& score_of, const auto& describe,
   // Of an analysis: the best scores so far, in falling order.
   std::vector<int> leaders;
   bool whole = true;
-  // Those that another thread was at come once it is done with them, or else last.
-  std::vector<size_t> left;
-  for (size_t fresh = 0, done = 0; fresh + done < moves_.size() + left.size() && whole;) {
-    const bool goes_back =
-        fresh == moves_.size() || (done < left.size() && !is_busy(moves_[left[done]].move));
-    const size_t i = goes_back ? left[done++] : fresh++;
-    if (!goes_back && i >= std::max<size_t>(lines_, 1) && is_busy(moves_[i].move)) {
-      left.push_back(i);
-      continue;
-    }
+  Turns turns(moves_.size());
+  const auto is_taken = [&](size_t i) {
+    return i >= std::max<size_t>(lines_, 1) && is_busy(moves_[i].move);
+  };
+  while (whole && !turns.are_over()) {
+    const size_t i = turns.next(is_taken);
     // Of equal moves, a plain search plays the first in board order, whatever order it tried.
     Candidate& tried = moves_[i];
     const int ties = plain && best != nullptr && tried.move < best->move ? 1 : 0;
