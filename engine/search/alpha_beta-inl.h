@@ -11,6 +11,7 @@
 #include <algorithm>
 #include <array>
 #include <cassert>
+#include <optional>
 #include <utility>
 
 #include "engine/search/tree.h"
@@ -58,12 +59,12 @@ class AlphaBeta final : public Worker, private Cursor {
     if constexpr (ReducingTree<T>) step = tree_.root_step(move, {rank, depth, alpha, true});
     if (step.reduction == Step::kSkip) return -kInfinity;
     std::optional<BusyMoves::Mark> mark;
-    if (busy_ != nullptr) mark.emplace(*busy_, key_of(move, depth));
+    if (busy_ != nullptr) mark.emplace(*busy_, key_of(tree_.hash(), move, depth));
     return try_move(move, rank, move == kPass ? Step{0} : step, depth, 0, alpha, beta);
   }
 
   bool is_busy(Move move, int depth) const override {
-    return busy_ != nullptr && busy_->has(key_of(move, depth * T::kPly));
+    return busy_ != nullptr && busy_->has(key_of(tree_.hash(), move, depth * T::kPly));
   }
 
   void append_line(std::vector<Move>& line) const override {
@@ -112,9 +113,11 @@ class AlphaBeta final : public Worker, private Cursor {
   /// Below this a move is over too soon to be worth leaving to another thread. A selective
   /// tree's leaves are searches of their own, and so take longer.
   static constexpr int kSharedDepth = (SelectiveTree<T> ? 3 : 4) * T::kPly;
+  static_assert(kSharedDepth >= T::kTableDepth);
 
-  uint64_t key_of(Move move, int depth) const {
-    return tree_.hash() + (move + 1 + 512 * depth) * 0x9E3779B97F4A7C15;
+  /// A node's moves lie side by side, so that its thread fetches the others' marks only once.
+  static uint64_t key_of(uint64_t node, Move move, int depth) {
+    return (node + depth * 0x9E3779B97F4A7C15) ^ static_cast<uint16_t>(move);
   }
 
   /// The score of one move from a node with `depth` to go.
@@ -197,9 +200,9 @@ class AlphaBeta final : public Worker, private Cursor {
     const bool tabled = depth >= T::kTableDepth;
     const uint64_t key = tabled ? tree_.hash() : 0;
     Move hint = killer(ply);
-    if (const auto entry = tabled ? table_.find(key) : std::nullopt) {
-      if (beta - alpha == 1 && answers(*entry, depth, beta)) return static_cast<int>(entry->score);
-      hint = static_cast<Move>(entry->move);
+    if (const auto entry = tabled ? table_.find(key) : Table::Entry{}) {
+      if (beta - alpha == 1 && answers(entry, depth, beta)) return static_cast<int>(entry.score);
+      hint = static_cast<Move>(entry.move);
     }
 
     // Step 4. A selective tree may judge the node too good or too bad to search.
@@ -215,7 +218,7 @@ class AlphaBeta final : public Worker, private Cursor {
 
     const auto [best, best_move] =
         busy_ != nullptr && depth >= kSharedDepth
-            ? share_node(hint, depth, ply, alpha, beta)
+            ? share_node(key, hint, depth, ply, alpha, beta)
             : try_moves(hint, trimmed(depth, alpha, beta), ply, alpha, beta);
     if (tabled && !budget.spent()) table_.store(key, depth, alpha, beta, best, best_move);
     return best;
@@ -223,8 +226,8 @@ class AlphaBeta final : public Worker, private Cursor {
 
   /// A reduced move often leads where a deeper search has been: 9 Elo [1, 18] at 5,000 nodes.
   HWY_INLINE int known_or_leaf(int alpha, int beta) {
-    const auto entry = ProvingTree<T> ? table_.find(tree_.hash()) : std::nullopt;
-    return entry && entry->decides(alpha, beta) ? static_cast<int>(entry->score) : leaf(beta);
+    const auto entry = ProvingTree<T> ? table_.find(tree_.hash()) : Table::Entry{};
+    return entry && entry.decides(alpha, beta) ? static_cast<int>(entry.score) : leaf(beta);
   }
 
   HWY_INLINE int trimmed(int depth, [[maybe_unused]] int alpha, [[maybe_unused]] int beta) {
@@ -240,7 +243,7 @@ class AlphaBeta final : public Worker, private Cursor {
   /// Whether an entry stands for a null-window search. A plain search takes no deeper answer, as
   /// that would not be the minimax value at its own depth. A proof holds at any depth, which gains
   /// 7 Elo [-1, 15] at 3,000 nodes.
-  HWY_INLINE bool answers(const Table::Entry& entry, int depth, int beta) const {
+  HWY_INLINE bool answers(Table::Entry entry, int depth, int beta) const {
     const auto score = static_cast<int>(entry.score);
     const bool proves = is_proof(score) && (score > 0) == (score >= beta);
     return (plain_ ? entry.depth == depth : entry.depth >= depth || proves) &&
@@ -301,7 +304,7 @@ class AlphaBeta final : public Worker, private Cursor {
     if (budget.spent()) return true;
     for (SharedNode& node : path_) {
       const auto entry = table_.find(node.key);
-      if (!entry || !answers(*entry, node.depth, node.beta)) continue;
+      if (!entry || !answers(entry, node.depth, node.beta)) continue;
       node.answer = entry;
       budget.pause();
       return true;
@@ -310,21 +313,22 @@ class AlphaBeta final : public Worker, private Cursor {
   }
 
   /// try_moves() beside other threads, any of which may get the answer first.
-  HWY_NOINLINE std::pair<int, Move> share_node(Move hint, int depth, int ply, int alpha, int beta) {
-    if (beta - alpha > 1) return share_moves(hint, depth, ply, alpha, beta);
-    path_.push_back({tree_.hash(), depth, beta});
-    const auto own = share_moves(hint, trimmed(depth, alpha, beta), ply, alpha, beta);
-    const std::optional<Table::Entry> answer = path_.back().answer;
+  HWY_NOINLINE std::pair<int, Move> share_node(uint64_t key, Move hint, int depth, int ply,
+                                               int alpha, int beta) {
+    if (beta - alpha > 1) return share_moves(key, hint, depth, ply, alpha, beta);
+    path_.push_back({key, depth, beta});
+    const auto own = share_moves(key, hint, trimmed(depth, alpha, beta), ply, alpha, beta);
+    const Table::Entry answer = path_.back().answer;
     path_.pop_back();
     if (!answer) return own;
     budget.resume();
-    return {static_cast<int>(answer->score), static_cast<Move>(answer->move)};
+    return {static_cast<int>(answer.score), static_cast<Move>(answer.move)};
   }
 
   /// All threads search the first move, and then each takes those that no other is at. It comes
   /// back to the rest, to find them in the table or to help with them.
-  HWY_NOINLINE std::pair<int, Move> share_moves(Move hint, int depth, int ply, int alpha,
-                                                int beta) {
+  HWY_NOINLINE std::pair<int, Move> share_moves(uint64_t key, Move hint, int depth, int ply,
+                                                int alpha, int beta) {
     struct Try {
       Move move;
       int rank;
@@ -334,7 +338,7 @@ class AlphaBeta final : public Worker, private Cursor {
     Move best_move = kNoMove;
     const auto ends_node = [&](const Try& next) {
       if (is_overtaken()) return true;
-      const BusyMoves::Mark mark(*busy_, key_of(next.move, depth));
+      const BusyMoves::Mark mark(*busy_, key_of(key, next.move, depth));
       const int score =
           try_move(next.move, next.rank, next.step, depth, ply, std::max(alpha, best), beta);
       if (budget.spent()) return true;
@@ -347,7 +351,9 @@ class AlphaBeta final : public Worker, private Cursor {
     };
 
     if constexpr (PrefetchingTree<T>) tree_.prefetch_children(table_);
-    const auto is_taken = [&](const Try& next) { return busy_->has(key_of(next.move, depth)); };
+    const auto is_taken = [&](const Try& next) {
+      return busy_->has(key_of(key, next.move, depth));
+    };
     std::vector<Try> left;
     size_t done = 0;
     auto moves = tree_.moves(hint, depth, budget);
@@ -381,7 +387,7 @@ class AlphaBeta final : public Worker, private Cursor {
     uint64_t key;
     int depth;
     int beta;
-    std::optional<Table::Entry> answer{};
+    Table::Entry answer{};
   };
 
   T tree_;

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 #include <cstdint>
-#include <optional>
 #include <utility>
 
 #include "engine/core/aligned.h"
@@ -15,7 +14,7 @@ namespace flipstone::search {
 /// The transposition table, which all threads of a search share.
 class Table {
  public:
-  enum class Bound : uint8_t { kExact, kLower, kUpper };
+  enum class Bound : uint8_t { kNone, kExact, kLower, kUpper };
 
   struct Entry {
     int64_t score : 24;
@@ -24,6 +23,10 @@ class Table {
     Bound bound : 8;
     /// Counts the searches since clear().
     uint8_t age : 8;
+
+    /// False for a key that the table lacks. GCC copies a std::optional of this through memory,
+    /// which cost a search's threads a tenth of their time.
+    explicit operator bool() const { return bound != Bound::kNone; }
 
     /// Whether the score answers a search with this window.
     bool decides(int alpha, int beta) const {
@@ -61,13 +64,13 @@ class Table {
     if (!slots_.empty()) __builtin_prefetch(&slots_[first_slot(key)]);
   }
 
-  std::optional<Entry> find(uint64_t key) const {
-    if (slots_.empty()) return std::nullopt;
+  Entry find(uint64_t key) const {
+    if (slots_.empty()) return {};
     for (size_t way = 0; way < ways_; ++way) {
       const auto [stored, entry] = slots_[first_slot(key) + way].load();
       if (stored == tag(key)) return entry;
     }
-    return std::nullopt;
+    return {};
   }
 
   /// Stores the result of a search with the window (alpha, beta).

@@ -12,27 +12,30 @@ namespace flipstone::search {
 
 /// What the threads of a search are in the middle of, by key. Each leaves those moves until last,
 /// so that they share a node's moves out. Two keys may meet in a place, which only costs time.
+/// Keys that differ in their low six bits alone share a cache line.
 class BusyMoves {
  public:
   bool has(uint64_t key) const {
-    return places_[key % kPlaces].load(std::memory_order_relaxed) == key;
+    return places_[key % kPlaces].load(std::memory_order_relaxed) == tag(key);
   }
 
   /// Marks a key while it lives.
   class Mark {
    public:
     Mark(BusyMoves& busy, uint64_t key) : place_(busy.places_[key % kPlaces]) {
-      place_.store(key, std::memory_order_relaxed);
+      place_.store(tag(key), std::memory_order_relaxed);
     }
     ~Mark() { place_.store(0, std::memory_order_relaxed); }
 
    private:
-    std::atomic<uint64_t>& place_;
+    std::atomic<uint8_t>& place_;
   };
 
  private:
-  static constexpr size_t kPlaces = 4096;
-  std::array<std::atomic<uint64_t>, kPlaces> places_{};
+  static uint8_t tag(uint64_t key) { return key >> 56 | 1; }
+
+  static constexpr size_t kPlaces = 1 << 15;
+  alignas(64) std::array<std::atomic<uint8_t>, kPlaces> places_{};
 };
 
 /// The threads of one search. The first leads, and the others help it for as long as it works.

@@ -130,7 +130,7 @@ TEST(Table, ShrinksForANewGameAndOnlyGrowsWithinOne) {
   const auto holds_both = [](search::Table& table) {
     constexpr std::array<uint64_t, 2> kKeys = {0x10000, 0x20010};
     for (const uint64_t key : kKeys) table.store(key, 1, 0, 1, 0, 0);
-    return table.find(kKeys[0]).has_value();
+    return static_cast<bool>(table.find(kKeys[0]));
   };
   constexpr size_t kSmall = 16 * search::Table::kEntryBytes;
   search::Table table;
@@ -153,7 +153,7 @@ TEST(Table, ABucketGivesUpItsShallowestEntryAndThenOneOfAnOlderSearch) {
     std::vector<int> names;
     for (int name = 0; name < 8; ++name) {
       const auto entry = table.find(uint64_t{1} << (16 + name));
-      if (entry && entry->move == kPass) names.push_back(-entry->score);
+      if (entry && entry.move == kPass) names.push_back(-entry.score);
     }
     return names;
   };
