@@ -13,7 +13,7 @@ target_link_libraries(flipstone_commit PRIVATE flipstone::io)
 
 flipstone_library(run
   SOURCES
-    checkpoint_matches.cpp cpu_meter.cpp fit.cpp footprint.cpp ladder.cpp learner.cpp
+    checkpoint_matches.cpp convert.cpp cpu_meter.cpp fit.cpp footprint.cpp ladder.cpp learner.cpp
     metrics.cpp pipeline.cpp provenance.cpp run_folder.cpp run_record.cpp run_state.cpp
     training.cpp
   PUBLIC flipstone::job

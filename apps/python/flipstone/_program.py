@@ -1,4 +1,7 @@
-"""The commands that run as a child process, so that our LibTorch never meets the user's PyTorch."""
+"""The commands that run as a child process.
+
+There our LibTorch never meets the user's PyTorch, and Ctrl-C ends even a long conversion at once.
+"""
 
 import json
 import os
