@@ -60,6 +60,8 @@ def selfplay(
     seed: int | None = None,
     openings: FilePath | None = None,
     opening_plies: int | None = None,
+    opening_balance: float | None = None,
+    scattered_openings: float | None = None,
     random_moves: float | None = None,
     root_noise: float | None = None,
     noise_concentration: float | None = None,

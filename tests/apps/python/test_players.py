@@ -1,7 +1,10 @@
 """Matches, self-play and analysis, with players that live in Python."""
 
+import inspect
 import os
+import re
 import signal
+import subprocess
 import threading
 from collections.abc import Callable
 from pathlib import Path
@@ -20,6 +23,18 @@ PLAIN = "search=plain,depth=2"
 
 def count_discs(boards: Boards) -> Boards:
     return boards.sum(axis=1) / 64
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["train", "sweep", "fit", "convert", "selfplay", "label", "arena", "tournament", "report"],
+)
+def test_each_flag_of_a_command_is_a_keyword_of_its_function(command: str) -> None:
+    text = subprocess.check_output([PROGRAM, command, "--help"], text=True)
+    flags = set(re.findall(r"^ {2,12}--([\w-]+)", text, re.MULTILINE))
+    keywords = inspect.signature(getattr(flipstone, command)).parameters
+    # sweep() makes --module from its `models`.
+    assert flags - {name.rstrip("_").replace("_", "-") for name in keywords} - {"module"} == {"json"}
 
 
 def test_arena_gives_what_the_command_prints() -> None:
