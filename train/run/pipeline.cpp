@@ -265,7 +265,7 @@ class Pipeline {
     announce(&Listener::on_stage, Stage::kRateAndStore);
     latest = trainer->model();
     latest.origin = origin_of(generation);
-    if (notes_scale_) network::set_margin_scale(*game_, latest, phase.train.targets.margin_scale);
+    network::set_margin_scale(*game_, latest, phase.train.targets.margin_scale);
     tbb::parallel_invoke([&] { play_matches(report); },
                          [&] {
                            store(paths_.checkpoint(generation), [&](const auto& write) {
@@ -366,10 +366,6 @@ class Pipeline {
   records::SharedOpenings openings_ = records::load_openings(*game_, config_.openings);
   RunFolder folder_{paths_.folder, config_};
   std::unique_ptr<Learner> learner_ = restore();
-  /// The checkpoints of a release that noted no scale go on without one, and so to the same bytes.
-  bool notes_scale_ = state().generation == 0 ||
-                      network::margin_scale_of(*game_, learner_->latest) ==
-                          config_.phase_of(state().generation).first.train.targets.margin_scale;
   double earlier_seconds_ = folder_.state().seconds;
   double earlier_cpu_seconds_ = folder_.state().cpu_seconds;
   Provenance provenance_{paths_,

@@ -55,6 +55,14 @@ TEST_F(Released, ARunKeepsItsWidthsUnderAJobThatNamesNone) {
   EXPECT_THAT(resumed.out, HasSubstr("Finished after 3 generations"));
 }
 
+TEST_F(Released, ARunThatNotedNoScaleNotesItsOwnAsItGoesOn) {
+  unpack("run-corners", "corners");
+  ASSERT_EQ(shell("sed -i 's/margin_scale: 24/margin_scale: 96/' corners/config.yaml").code, 0);
+  ask("train corners/config.yaml --out corners --set generations=3");
+  EXPECT_THAT(read(folder_ / "corners/latest.safetensors").substr(0, 1000),
+              HasSubstr(R"("margin_scale":"96")"));
+}
+
 TEST_F(Released, ASweepTrainsAndPlaysNothingAgain) {
   const json printed = unpack("sweep", "sweep");
   const Outcome again = shell("flipstone sweep sweep.yaml --out sweep --json");
