@@ -130,13 +130,6 @@ void write_safetensors(const std::map<std::string, std::string>& metadata,
   }
 }
 
-std::string encode_safetensors(const TensorFile& file) {
-  std::string bytes;
-  write_safetensors(file.metadata, views_of(file.tensors),
-                    [&](std::string_view piece) { bytes += piece; });
-  return bytes;
-}
-
 TensorFile decode_safetensors(std::string_view bytes) {
   if (bytes.size() <= kLengthBytes || bytes[kLengthBytes] != '{') {
     throw Error("is not a safetensors file");

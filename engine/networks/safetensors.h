@@ -44,7 +44,6 @@ TensorViews views_of(const Tensors& tensors);
 /// numbers, as new memory for one takes longer than writing them.
 void write_safetensors(const std::map<std::string, std::string>& metadata,
                        const TensorViews& tensors, const ByteSink& write);
-std::string encode_safetensors(const TensorFile& file);
 
 /// Throws if the bytes are damaged, or hold anything but finite 32-bit floats.
 TensorFile decode_safetensors(std::string_view bytes);

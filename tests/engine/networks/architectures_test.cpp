@@ -72,7 +72,10 @@ TEST_P(EveryArchitecture, ComesBackFromItsFileWithOrWithoutMetadata) {
   EXPECT_EQ(kind_.widths_of(model_), kind_.usual_widths);
   EXPECT_TRUE(network::decode_model(network::encode_model(model_)) == model_);
   EXPECT_TRUE(train::make_trainer(*game_, model_)->model() == model_);
-  network::Model bare = network::decode_model(network::encode_safetensors({{}, model_.tensors}));
+  std::string bytes;
+  network::write_safetensors({}, network::views_of(model_.tensors),
+                             [&](std::string_view piece) { bytes += piece; });
+  network::Model bare = network::decode_model(bytes);
   network::identify(bare);
   EXPECT_EQ(bare.architecture, kind_.name);
   EXPECT_EQ(bare.variant, model_.variant);

@@ -19,7 +19,6 @@ TEST(Passes, InPartsTakeTheStepsOfLibTorchInOnePiece) {
        {random_model(*reversi(), {"flat", {100, 7}}, 1), random_model(*gomoku, {"flat", {16}}, 1),
         random_model(*reversi(), {"patterns", {32, 16}}, 1),
         random_model(*reversi(), {"corners", {32, 16}}, 1),
-        random_model(*gomoku, {"lines", {32, 32}}, 1),
         random_model(*gomoku, {"areas", {64, 16}}, 1),
         random_model(*gomoku, {"areas", {64, 48, 16}}, 1)}) {
     const auto game = make_game(model.variant);

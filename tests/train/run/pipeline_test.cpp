@@ -145,10 +145,10 @@ TEST_F(Training, TheFlatNetworkLearnsGomokuThroughTheSameCode) {
   EXPECT_THAT(model.tensors.at("hidden.weight").shape, ElementsAre(128, 81));
 }
 
-TEST_F(Training, ThePatternNetworkRepeatsAndResumesUnderBothLosses) {
-  std::vector<std::string> job = {"network.architecture=patterns", "network.hidden=[16,16]",
-                                  "policy_gradient.weight=0.1",    "policy_gradient.games=20",
-                                  "train.max_gradient_norm=1",     "generations=3"};
+TEST_F(Training, TheCornersNetworkRepeatsAndResumesUnderBothLosses) {
+  std::vector<std::string> job = {"network.architecture=corners", "network.hidden=[32,16]",
+                                  "policy_gradient.weight=0.1",   "policy_gradient.games=20",
+                                  "train.max_gradient_norm=1",    "generations=3"};
   run("whole", job);
   for (const char* length : {"generations=2", "generations=3"}) {
     job.back() = length;
