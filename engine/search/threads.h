@@ -10,7 +10,7 @@
 
 namespace flipstone::search {
 
-/// What the threads of a search are in the middle of, by key. Each leaves those moves until last,
+/// What the threads of a search are in the middle of, by key. Each puts those moves off,
 /// so that they share a node's moves out. Two keys may meet in a place, which only costs time.
 /// Keys that differ in their low six bits alone share a cache line.
 class BusyMoves {
