@@ -1,4 +1,4 @@
-# The areas network on 15x15 freestyle, from zero, for as long as you let it run. Its gain
+# The areas network on 15x15 freestyle, from zero, in about a night on two cores. Its gain
 # after gomoku-hour.yaml is too small to have been measured.
 # Its generation 372 is models/gomoku.safetensors, under the search of commit cc1bf10.
 base: gomoku
@@ -6,7 +6,8 @@ generations: 2000
 selfplay: {scattered_openings: 0.25}
 arena: {nodes: 1000, pairs: 2, rating_every: 40}
 
-# Ever better games, since a network learns what a position is worth to the player of its games.
+# Better games, since a network learns what a position is worth to the player of its games. At
+# these widths, the last phase's add nothing measurable; docs/methods.md has the figures.
 # Each learning rate goes on from where the last phase's has come to.
 phases:
   - generations: 80

@@ -1,4 +1,5 @@
-# Makes models/reversi.safetensors: the 64-128-1 network, trained for longer than reversi.yaml.
+# The 64-128-1 network, trained for longer than reversi.yaml.
+# It made models/reversi.safetensors, under the fit of commit 0b3ae94.
 base: reversi
 generations: 200
 

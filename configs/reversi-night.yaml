@@ -1,4 +1,4 @@
-# A wide corners network from zero, for as long as you let it run.
+# A wide corners network from zero, in about a night on two cores.
 # Its generation 402, rounded by `export --half`, is models/reversi-pattern.safetensors.
 base: reversi-pattern
 generations: 1000
