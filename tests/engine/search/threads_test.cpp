@@ -24,7 +24,7 @@ class SearchThreads : public testing::Test {
 TEST_F(SearchThreads, APlainSearchIsStillMinimax) {
   for (const std::string& name : game_names()) {
     // Deep enough for the threads to share nodes below the root's moves.
-    const auto game = make_game({name, name == "reversi" ? 8 : 7, ""});
+    const auto game = make_game({name, name == "reversi" ? 8 : 9, ""});
     const search::Limits limits{.depth = name == "reversi" ? 6 : 5};
     search::Engine alone(game->baseline(), {.limits = limits});
     search::Engine together(game->baseline(), {.limits = limits, .threads = 3});
