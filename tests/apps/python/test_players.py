@@ -32,9 +32,10 @@ def count_discs(boards: Boards) -> Boards:
 def test_each_flag_of_a_command_is_a_keyword_of_its_function(command: str) -> None:
     text = subprocess.check_output([PROGRAM, command, "--help"], text=True)
     flags = set(re.findall(r"^ {2,12}--([\w-]+)", text, re.MULTILINE))
-    keywords = inspect.signature(getattr(flipstone, command)).parameters
+    names = inspect.signature(getattr(flipstone, command)).parameters
+    keywords = {name.rstrip("_").replace("_", "-") for name in names}
     # sweep() makes --module from its `models`.
-    assert flags - {name.rstrip("_").replace("_", "-") for name in keywords} - {"module"} == {"json"}
+    assert flags - keywords - {"module"} == {"json"}
 
 
 def test_arena_gives_what_the_command_prints() -> None:
