@@ -1,4 +1,4 @@
-# The areas network on 15x15 freestyle, from zero, in about a night on two cores. Its gain
+# The areas network on 15x15 freestyle, from zero. Stop it when you like. Its gain
 # after gomoku-hour.yaml is too small to have been measured.
 # Its generation 372 is models/gomoku.safetensors, under the search of commit cc1bf10.
 base: gomoku

@@ -1,4 +1,4 @@
-# A wide corners network from zero, in about a night on two cores.
+# A wide corners network from zero. Stop it when you like.
 # Its generation 402, rounded by `export --half`, is models/reversi-pattern.safetensors.
 base: reversi-pattern
 generations: 1000
