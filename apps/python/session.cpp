@@ -4,6 +4,7 @@
 #include "apps/python/callbacks.h"
 #include "apps/report/reports.h"
 #include "apps/report/run_report.h"
+#include "apps/report/writing.h"
 #include "arena/suite.h"
 #include "arena/tournament.h"
 #include "base/io/json.h"
@@ -116,6 +117,14 @@ class Session {
     });
   }
 
+  std::string report(const Keywords& keywords) {
+    return run([&] {
+      report::Options options;
+      set_options(keywords, options);
+      return report::write_report(options);
+    });
+  }
+
   std::string analyze(const std::string& player, const Position& position,
                       std::optional<size_t> lines) {
     const Position::State& state = position.state();
@@ -171,6 +180,7 @@ void bind_session(nb::module_& module) {
       .def("tournament", &Session::tournament, "keywords"_a, "maker"_a.none())
       .def("train", &Session::train)
       .def("sweep", &Session::sweep)
+      .def("report", &Session::report)
       .def("analyze", &Session::analyze, "player"_a, "position"_a, "lines"_a.none());
 }
 

@@ -14,6 +14,7 @@ target_include_directories(flipstone_report PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
 # Apart, since a page of matches needs nothing of training, nor protobuf.
 flipstone_library(run_report
-  SOURCES run_report.cpp run_reporter.cpp run_summary.cpp sweep_report.cpp tensorboard.cpp
+  SOURCES
+    run_report.cpp run_reporter.cpp run_summary.cpp sweep_report.cpp tensorboard.cpp writing.cpp
   PUBLIC flipstone::report flipstone::sweep
   PRIVATE protobuf::libprotobuf)

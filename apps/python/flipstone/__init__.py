@@ -12,8 +12,8 @@ from ._games import Games, Samples
 from ._model import Model
 from ._player import Player
 from ._playing import analyze, arena, label, selfplay, tournament
-from ._program import convert, fit, report
-from ._training import sweep, train
+from ._program import convert, fit
+from ._training import report, sweep, train
 
 __all__ = [
     "Error",

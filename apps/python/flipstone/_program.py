@@ -84,11 +84,6 @@ def fit(
     return run_command("fit", listed(files), set, out=out, threads=threads, **options)
 
 
-def report(*runs: FilePath | Sequence[FilePath], out: FilePath | None = None) -> Result:
-    """Overlays the curves of runs in one page, and returns what `flipstone report --json` prints."""
-    return run_command("report", listed(runs), None, out=out)
-
-
 def convert(
     *files: FilePath,
     out: FilePath,

@@ -2,10 +2,10 @@
 
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from . import _core
-from ._arguments import FilePath, Result, overrides_of, texts_of
+from ._arguments import FilePath, Result, listed, overrides_of, texts_of
 from ._player import MakeModule, maker_of
 from ._program import run_command
 
@@ -54,4 +54,11 @@ def sweep(
         flags = (f"--module={name}" for name in models)
         run_command("sweep", [file], set, *flags, out=out, threads=threads)
         result = json.loads(_core.Session().sweep(keywords, makers))
+    return result
+
+
+def report(*runs: FilePath | Sequence[FilePath], out: FilePath | None = None) -> Result:
+    """Overlays the curves of runs in one page, and returns what `flipstone report --json` prints."""
+    keywords = texts_of({"out": out}, RUN=map(os.fspath, listed(runs)))
+    result: Result = json.loads(_core.Session().report(keywords))
     return result
