@@ -14,13 +14,33 @@ std::vector<std::string> layer_names(const Model& model) {
   return names;
 }
 
-class AreasPass final : public EmbeddingPass {
+/// Ties each of a batch's rows to its `each` rows of a parameter, for a scatter into the batch's or
+/// out of them.
+std::vector<Pick> picks_of(const std::vector<int64_t>& rows, size_t each, bool is_into_batch) {
+  std::vector<Pick> picks(rows.size());
+  for (size_t i = 0, own = 0; i < rows.size(); ++own) {
+    for (const size_t end = i + each; i < end; ++i) {
+      const auto other = static_cast<size_t>(rows[i]);
+      picks[i] = {static_cast<uint32_t>(is_into_batch ? own : other),
+                  static_cast<uint16_t>(is_into_batch ? other : own), Pick::kUnturned};
+    }
+  }
+  return picks;
+}
+
+class AreasPass final : public Pass {
  public:
   AreasPass(const FloatWeights& all, const LineFeatures& features, size_t size,
             const std::vector<std::string>& names)
-      : EmbeddingPass(all, features, names.size()),
+      : Pass(all),
+        features_(features),
         size_(size),
-        scratch_(3 * size * size * channels / 2) {
+        classes_(index_of(all, "classes.weight")),
+        kinds_(LineFeatures::kinds_of(all[classes_].rows())),
+        channels_(all[classes_].width),
+        corrections_(all[index_of(all, "embedding.weight")]),
+        scratch_(3 * size * size * channels_ / 2) {
+    add_dense_layers(names.size());
     for (const std::string& name : names) {
       const auto [weight, bias, inputs, outputs] = layers_.emplace_back(layer(name));
       float_layers_.push_back(
@@ -32,9 +52,9 @@ class AreasPass final : public EmbeddingPass {
     embed(inputs);
     logits.resize(inputs.cells.size());
     resize(active_);
-    for (size_t i = 0; i < batch.size(); ++i)
-      areas_forward(network(), batch[i], stages(active_, logits, i));
-    finish(last_hidden(active_), {batch.size()});
+    for (size_t i = 0; i < batch_.size(); ++i)
+      areas_forward(network(), batch_[i], stages(active_, logits, i));
+    finish(last_hidden(active_), {batch_.size()});
   }
 
  private:
@@ -44,16 +64,35 @@ class AreasPass final : public EmbeddingPass {
   void find_gradient() override {
     resize(of_);
     unfinish(last_hidden(active_), last_hidden(of_));
-    unembed([&](float* of_table) {
-      for (size_t i = 0; i < batch.size(); ++i)
-        areas_backward(network(), batch[i], stages(active_, logits, i), stages(of_, of_logits, i),
-                       of_table);
-    });
+    gradient.of_sums.assign(table_.size(), 0);
+    for (size_t i = 0; i < batch_.size(); ++i)
+      areas_backward(network(), batch_[i], stages(active_, logits, i), stages(of_, of_logits, i),
+                     gradient.of_sums.data());
+    unembed();
     for (size_t i = 0; i < layers_.size(); ++i)
-      find_gradient_of(layers_[i], 0, active_[i].data(), of_[i + 1].data(), batch.size());
+      find_gradient_of(layers_[i], 0, active_[i].data(), of_[i + 1].data(), batch_.size());
   }
 
-  FloatNetwork network() { return {size_, channels, table.data(), float_layers_, scratch_.data()}; }
+  /// Sets `batch_`, and `table_` to the embeddings of its rows.
+  void embed(const Inputs& inputs) {
+    batch_.set(features_, kinds_, inputs);
+    table_.assign(batch_.rows.size() * channels_, 0);
+    scatter_rows(corrections_.values, channels_, picks_of(batch_.rows, 1, true), table_.data());
+    for (float& number : table_) number *= LineFeatures::kCorrectionScale;
+    scatter_rows(weights[classes_].values, channels_, picks_of(batch_.classes, kinds_, true),
+                 table_.data());
+  }
+
+  /// The way back, from the gradient of `table_` in `gradient.of_sums`.
+  void unembed() {
+    std::ranges::fill(gradient.dense[classes_], 0);
+    scatter_rows(gradient.of_sums.data(), channels_, picks_of(batch_.classes, kinds_, false),
+                 gradient.dense[classes_].data());
+    for (float& number : gradient.of_sums) number *= LineFeatures::kCorrectionScale;
+    gradient.set_picks(corrections_, picks_of(batch_.rows, 1, false));
+  }
+
+  FloatNetwork network() { return {size_, channels_, table_.data(), float_layers_, scratch_.data()}; }
 
   static float* last_hidden(BatchStages& all) { return all[all.size() - 2].data(); }
 
@@ -63,7 +102,7 @@ class AreasPass final : public EmbeddingPass {
 
   void resize(BatchStages& all) const {
     all.resize(layers_.size() + 1);
-    for (size_t i = 0; i < all.size(); ++i) all[i].resize(batch.size() * width(i));
+    for (size_t i = 0; i < all.size(); ++i) all[i].resize(batch_.size() * width(i));
   }
 
   Stages stages(BatchStages& all, Floats& by_cell, size_t board) const {
@@ -72,7 +111,14 @@ class AreasPass final : public EmbeddingPass {
     return result;
   }
 
+  const LineFeatures& features_;
   size_t size_;
+  size_t classes_;
+  size_t kinds_;
+  size_t channels_;
+  const FloatArray& corrections_;
+  BatchFeatures batch_;
+  Floats table_;
   Floats scratch_;
   std::vector<Layer> layers_;
   std::vector<FloatLayer> float_layers_;

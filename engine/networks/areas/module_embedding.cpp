@@ -3,24 +3,6 @@
 
 namespace flipstone::network::areas {
 
-namespace {
-
-/// Ties each of a batch's rows to its `each` rows of a parameter, for a scatter into the batch's or
-/// out of them.
-std::vector<Pick> picks_of(const std::vector<int64_t>& rows, size_t each, bool is_into_batch) {
-  std::vector<Pick> picks(rows.size());
-  for (size_t i = 0, own = 0; i < rows.size(); ++own) {
-    for (const size_t end = i + each; i < end; ++i) {
-      const auto other = static_cast<size_t>(rows[i]);
-      picks[i] = {static_cast<uint32_t>(is_into_batch ? own : other),
-                  static_cast<uint16_t>(is_into_batch ? other : own), Pick::kUnturned};
-    }
-  }
-  return picks;
-}
-
-}  // namespace
-
 void BatchFeatures::set(const LineFeatures& features, size_t kinds, const Inputs& inputs) {
   all.clear();
   starts = {0};
@@ -64,37 +46,6 @@ torch::Tensor EmbeddingModule::cell_sums(const Inputs& inputs) const {
   return torch::zeros({std::ssize(inputs.cells), table.size(1)}, table.options())
       .index_add(0, upload<int64_t>(cells), table.index_select(0, upload<int64_t>(rows)))
       .view({std::ssize(inputs), -1, table.size(1)});
-}
-
-EmbeddingPass::EmbeddingPass(const FloatWeights& all, const LineFeatures& features,
-                             size_t first_layer)
-    : Pass(all),
-      channels(all[index_of(all, "classes.weight")].width),
-      features_(features),
-      classes_(index_of(all, "classes.weight")),
-      kinds_(LineFeatures::kinds_of(all[classes_].rows())),
-      corrections_(all[index_of(all, "embedding.weight")]) {
-  add_dense_layers(first_layer);
-}
-
-void EmbeddingPass::embed(const Inputs& inputs) {
-  batch.set(features_, kinds_, inputs);
-  table.assign(batch.rows.size() * channels, 0);
-  scatter_rows(corrections_.values, channels, picks_of(batch.rows, 1, true), table.data());
-  for (float& number : table) number *= LineFeatures::kCorrectionScale;
-  scatter_rows(weights[classes_].values, channels, picks_of(batch.classes, kinds_, true),
-               table.data());
-}
-
-void EmbeddingPass::unembed(const std::function<void(float*)>& add) {
-  gradient.of_sums.assign(table.size(), 0);
-  add(gradient.of_sums.data());
-  std::ranges::fill(gradient.dense[classes_], 0);
-  scatter_rows(gradient.of_sums.data(), channels, picks_of(batch.classes, kinds_, false),
-               gradient.dense[classes_].data());
-
-  for (float& number : gradient.of_sums) number *= LineFeatures::kCorrectionScale;
-  gradient.set_picks(corrections_, picks_of(batch.rows, 1, false));
 }
 
 }  // namespace flipstone::network::areas

@@ -40,24 +40,4 @@ class EmbeddingModule : public DenseModule {
   torch::Tensor embeddings_;
 };
 
-class EmbeddingPass : public Pass {
- protected:
-  EmbeddingPass(const FloatWeights& all, const LineFeatures& features, size_t first_layer);
-
-  /// Sets `batch` and `table`.
-  void embed(const Inputs& inputs);
-  /// Calls `add` with zeros in the shape of `table`, to which it adds the gradient of that.
-  void unembed(const std::function<void(float*)>& add);
-
-  size_t channels;
-  BatchFeatures batch;
-  Floats table;
-
- private:
-  const LineFeatures& features_;
-  size_t classes_;
-  size_t kinds_;
-  const FloatArray& corrections_;
-};
-
 }  // namespace flipstone::network::areas
