@@ -1,3 +1,8 @@
+# Else a prefetch for writing only reads, and the store then waits for other cores to give up the line.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  add_compile_options(-mprfchw)
+endif()
+
 flipstone_library(fit
   SOURCES npz_reader.cpp replay_window.cpp sample_files.cpp sample_store.cpp samples.cpp trainer.cpp
   PUBLIC flipstone::cluster flipstone::networks flipstone::records
