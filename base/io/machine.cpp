@@ -12,6 +12,8 @@ namespace flipstone::io {
 
 namespace {
 
+constexpr const char* kLocalRanks = "OMPI_COMM_WORLD_LOCAL_SIZE";
+
 /// No limit is "max" in version 2, which is no number, and -1 or a huge number in version 1.
 void tighten(GroupLimits& limits, const std::filesystem::path& group) {
   for (const char* name : {"memory.max", "memory.limit_in_bytes"}) {
@@ -33,15 +35,28 @@ int cores_of(pid_t process, cpu_set_t& mask) {
              : static_cast<int>(::sysconf(_SC_NPROCESSORS_ONLN));
 }
 
+/// The first process above this one that mpirun did not start. A script may stand between them.
+pid_t launcher() {
+  const auto find_value = [](pid_t process, const char* file, char end, const std::string& start) {
+    std::ifstream entries(std::filesystem::path("/proc") / std::to_string(process) / file);
+    for (std::string entry; std::getline(entries, entry, end);) {
+      if (entry.starts_with(start)) return std::strtol(&entry[start.size()], nullptr, 10);
+    }
+    return 0L;
+  };
+  pid_t process = ::getppid();
+  while (find_value(process, "environ", '\0', std::string(kLocalRanks) + '=') > 0)
+    process = static_cast<pid_t>(find_value(process, "status", '\n', "PPid:"));
+  return process;
+}
+
 int find_cores() {
   cpu_set_t mask{};
   const int own = cores_of(0, mask);
   const int quota = static_cast<int>(std::ceil(group_limits().cores.value_or(CPU_SETSIZE)));
-  const char* ranks = std::getenv("OMPI_COMM_WORLD_LOCAL_SIZE");
-  if (ranks == nullptr) return std::min(own, quota);
+  if (std::getenv(kLocalRanks) == nullptr) return std::min(own, quota);
   // The launcher keeps the cores that the user gave it.
-  const int share = std::max(1, std::min(cores_of(::getppid(), mask), quota) /
-                                    std::max(1, static_cast<int>(std::strtol(ranks, nullptr, 10))));
+  const int share = std::max(1, std::min(cores_of(launcher(), mask), quota) / local_ranks());
   return own >= share || ::sched_setaffinity(0, sizeof(mask), &mask) == 0 ? share : own;
 }
 
@@ -68,6 +83,11 @@ uint64_t memory_limit() {
   if (rlimit own{}; ::getrlimit(RLIMIT_AS, &own) == 0)
     limit = std::min<uint64_t>(limit, own.rlim_cur);
   return std::min(limit, group_limits().bytes.value_or(limit));
+}
+
+int local_ranks() {
+  const char* ranks = std::getenv(kLocalRanks);
+  return ranks == nullptr ? 1 : std::max(1, static_cast<int>(std::strtol(ranks, nullptr, 10)));
 }
 
 int usable_cores() {

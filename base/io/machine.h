@@ -18,9 +18,12 @@ GroupLimits group_limits(const std::filesystem::path& root = "/");
 /// The least of the machine's memory, the limit of its address space and that of its groups.
 uint64_t memory_limit();
 
-/// The cores that this process may run on, within its groups' quota. Open MPI's ranks on one
-/// machine share them out, and the first call frees a rank that mpirun has bound to less than its
-/// share. So it must come before any thread starts.
+/// Open MPI's on this machine; 1 without it.
+int local_ranks();
+
+/// The cores that this process may run on, within its groups' quota. The local ranks share them
+/// out, and the first call frees a rank that mpirun has bound to less than its share. So it must
+/// come before any thread starts.
 int usable_cores();
 
 }  // namespace flipstone::io

@@ -18,13 +18,15 @@ namespace fs = std::filesystem;
 /// Shows a run: a live bar on a terminal, else a line for each generation.
 class TrainingProgress final : public Listener {
  public:
-  TrainingProgress(const Job& job, std::string out) : job_(job), out_(std::move(out)) {}
+  TrainingProgress(const Job& job, std::string out, int ranks)
+      : job_(job), out_(std::move(out)), ranks_(ranks) {}
 
   void on_start(const RunState& state) override {
     first_generation_ = generation_ = state.generation;
     clock_ = {};
     const std::string cores =
-        fmt::format("on {} of {} cores", cluster::thread_count(), io::usable_cores());
+        fmt::format("on {} of {} cores{}", cluster::thread_count(), io::usable_cores(),
+                    ranks_ > 1 ? fmt::format(", as one of {} ranks", ranks_) : "");
     io::note(
         state.generation == 0
             ? fmt::format("Training {} in {}, {}", job_.variant.describe(), out_, cores)
@@ -95,6 +97,7 @@ class TrainingProgress final : public Listener {
 
   const Job& job_;
   std::string out_;
+  int ranks_;
   bool is_live_ = io::Terminal::is_live();
   std::atomic<int64_t> games_ = 0;
   std::mutex mutex_;
@@ -150,7 +153,7 @@ RunResult train_job(const TrainOptions& options, const MakeListener& make_listen
 
   RunResult result;
   cluster::with_threads(options.threads < 0 ? job.threads : options.threads, [&] {
-    TrainingProgress progress(job, out);
+    TrainingProgress progress(job, out, executor.processes());
     result = run_training(job, out, {make_listener(out).get(), &progress}, executor);
   });
   return result;

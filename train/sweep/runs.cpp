@@ -64,19 +64,20 @@ std::vector<Order> open_orders(const Sweep& sweep, const fs::path& folder) {
   return orders;
 }
 
-/// How many runs there is room for at once. Throws if any variant cannot run at all.
+/// How many runs a rank has room for at once. Throws if any variant cannot run at all.
 size_t room_for_runs(const Sweep& sweep) {
+  const uint64_t memory = io::memory_limit() / io::local_ranks();
   double largest = 0;
   for (const JobVariant& variant : sweep.variants) {
     at_place(variant.name, [&] {
       train::check_trainable(variant.job);
       const network::Model model = train::starting_model(variant.job);
-      train::check_footprint(variant.job, model, io::memory_limit());
+      train::check_footprint(variant.job, model, memory);
       largest = std::max(largest, train::footprint(variant.job, model));
     });
   }
   if (sweep.variants.front().job.module) return 1;  // Python has one thread to fit on.
-  return static_cast<size_t>(static_cast<double>(io::memory_limit()) / largest);
+  return static_cast<size_t>(static_cast<double>(memory) / largest);
 }
 
 /// What the runs of one process share.

@@ -84,13 +84,22 @@ TEST_F(Ranks, OneThatIsBoundToACoreStillGetsItsShareOfTheMachine) {
   const std::string train =
       "flipstone train $SRC/tests/fixtures/tiny.yaml --set generations=1 --out ";
   const auto cores = [&](const std::string& command) {
-    return shell(command + " 2>&1 | grep -o 'on .* cores'").out;
+    return std::stoi(shell(command + " 2>&1 | grep -oE '[0-9]+ cores'").out);
   };
-  const std::string all = cores(train + "alone");
-  EXPECT_THAT(all, HasSubstr("cores"));
-  EXPECT_EQ(cores(fmt::format("'{}' --allow-run-as-root --bind-to core -n 1 {}bound",
-                              FLIPSTONE_MPIEXEC, train)),
-            all);
+  const int all = cores(train + "alone");
+  const std::string bound =
+      fmt::format("'{}' --allow-run-as-root --bind-to core -n 1 ", FLIPSTONE_MPIEXEC);
+  EXPECT_EQ(cores(bound + train + "bound"), all);
+  EXPECT_EQ(cores(bound + "timeout 600 timeout 600 " + train + "wrapped"), all);
+  EXPECT_THAT(shell(launch(2, "train reversi.yaml --set generations=1 --out two")).err,
+              HasSubstr(fmt::format("of {} cores, as one of 2 ranks", std::max(1, all / 2))));
+}
+
+TEST_F(Ranks, ThoseOfOneMachineShareItsMemoryInASweep) {
+  folder_.write("sweep.yaml", "base: reversi.yaml\nvariants: {other: {train.steps: 2}}\n");
+  const Outcome outcome = shell("OMPI_COMM_WORLD_LOCAL_SIZE=1000000 flipstone sweep sweep.yaml");
+  EXPECT_EQ(outcome.code, 2);
+  EXPECT_THAT(outcome.err, HasSubstr("the job needs about"));
 }
 
 }  // namespace
