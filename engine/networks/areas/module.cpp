@@ -92,7 +92,9 @@ class AreasPass final : public Pass {
     gradient.set_picks(corrections_, picks_of(batch_.rows, 1, false));
   }
 
-  FloatNetwork network() { return {size_, channels_, table_.data(), float_layers_, scratch_.data()}; }
+  FloatNetwork network() {
+    return {size_, channels_, table_.data(), float_layers_, scratch_.data()};
+  }
 
   static float* last_hidden(BatchStages& all) { return all[all.size() - 2].data(); }
 

@@ -77,8 +77,9 @@ INSTANTIATE_TEST_SUITE_P(Architectures, DeviceFit, testing::ValuesIn(every_archi
 
 TEST_P(DeviceFit, HasTheLossesOfTheCpuAndNoStepWaits) {
   const auto& [game, architecture] = GetParam();
-  job_ = fmt::format("--set game={} --set network.architecture={} --set network.hidden=[32,16] {}",
-                     game, architecture, game == "gomoku" ? "--set size=9" : "");
+  job_ = fmt::format("--set game={} --set network.architecture={} --set network.hidden={} {}", game,
+                     architecture, architecture == "areas" ? "[32,16,16]" : "[32,16]",
+                     game == "gomoku" ? "--set size=9" : "");
   expect_losses_of_the_cpu_and_waits_per_step(0);
 }
 

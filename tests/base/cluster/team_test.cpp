@@ -1,4 +1,6 @@
 #include "base/cluster/team.h"
+#include <tbb/task_group.h>
+#include <future>
 #include "base/cluster/ordered_map.h"
 #include "base/io/error.h"
 #include "tests/support/helpers.h"
@@ -20,6 +22,25 @@ TEST(Team, DoesEachPartOnceAndGoesOnAfterAFault) {
       }
     });
   }
+}
+
+TEST(Team, TakesAnIdleThreadBeforeLaterWorkDoes) {
+  // Only so that a failure does not hang.
+  static constexpr std::chrono::seconds kPatience(30);
+  cluster::with_threads(2, [] {
+    const cluster::Team team(2);
+    std::promise<void> fitted;
+    tbb::task_group games;
+    games.run([&] { fitted.get_future().wait(); });
+    std::array<std::promise<void>, 2> begun;
+    team.for_each(2, [&](size_t part) {
+      begun[part].set_value();
+      EXPECT_EQ(begun[1 - part].get_future().wait_for(kPatience), std::future_status::ready);
+    });
+    team.dismiss();
+    fitted.set_value();
+    games.wait();
+  });
 }
 
 }  // namespace

@@ -1,7 +1,5 @@
 #include "train/run/pipeline.h"
 
-#include <tbb/global_control.h>
-
 #include "base/io/files.h"
 #include "base/io/text.h"
 #include "base/yaml/settings.h"
@@ -29,11 +27,13 @@ arena: {depth: 1, pairs: 5, final_depth: 1, final_pairs: 5}
 class Training : public testing::Test {
  protected:
   train::RunResult run(const std::string& name, const std::vector<std::string>& overrides = {},
-                       size_t threads = 2) {
-    const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
-
-    return train::run_training(train::load_job(job_, yaml::with_overrides({}, overrides)),
-                               folder_ / name);
+                       int threads = 2) {
+    train::RunResult result;
+    cluster::with_threads(threads, [&] {
+      result = train::run_training(train::load_job(job_, yaml::with_overrides({}, overrides)),
+                                   folder_ / name);
+    });
+    return result;
   }
 
   std::string latest(const std::string& name) const {
