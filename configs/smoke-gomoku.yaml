@@ -3,20 +3,21 @@ game: gomoku
 generations: 6
 
 selfplay:
-  games: 150
+  games: 80
   depth: 1
 
 train:
-  steps: 30
+  steps: 20
   batch: 256
 
 phases:
   - generations: 4
   - train: {learning_rate: 0.001, decay_generations: 2}
-    policy_gradient: {weight: 0.1, source: head, temperature: 1, games: 100, batch: 128}
+    policy_gradient: {weight: 0.1, source: head, temperature: 1, games: 50, batch: 128}
 
 arena:
   opponents: [baseline, greedy]
+  depth: 1
   rating_every: 1
   rating_pairs: 10
   final_depth: 2
