@@ -59,6 +59,6 @@ def sweep(
 
 def report(*runs: FilePath | Sequence[FilePath], out: FilePath | None = None) -> Result:
     """Overlays the curves of runs in one page, and returns what `flipstone report --json` prints."""
-    keywords = texts_of({"out": out}, RUN=map(os.fspath, listed(runs)))
+    keywords = texts_of({"out": out}, RUN=[os.fspath(run) for run in listed(runs)])
     result: Result = json.loads(_core.Session().report(keywords))
     return result
