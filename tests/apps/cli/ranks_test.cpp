@@ -84,15 +84,17 @@ TEST_F(Ranks, OneThatIsBoundToACoreStillGetsItsShareOfTheMachine) {
   const std::string train =
       "flipstone train $SRC/tests/fixtures/tiny.yaml --set generations=1 --out ";
   const auto cores = [&](const std::string& command) {
-    return std::stoi(shell(command + " 2>&1 | grep -oE '[0-9]+ cores'").out);
+    return shell(command + " 2>&1 | grep -o 'on .* cores'").out;
   };
-  const int all = cores(train + "alone");
+  const std::string all = cores(train + "alone");
+  ASSERT_THAT(all, HasSubstr("cores"));
   const std::string bound =
       fmt::format("'{}' --allow-run-as-root --bind-to core -n 1 ", FLIPSTONE_MPIEXEC);
   EXPECT_EQ(cores(bound + train + "bound"), all);
   EXPECT_EQ(cores(bound + "timeout 600 timeout 600 " + train + "wrapped"), all);
+  const int half = std::max(1, std::stoi(all.substr(all.find("of ") + 3)) / 2);
   EXPECT_THAT(shell(launch(2, "train reversi.yaml --set generations=1 --out two")).err,
-              HasSubstr(fmt::format("of {} cores, as one of 2 ranks", std::max(1, all / 2))));
+              HasSubstr(fmt::format("of {} cores, as one of 2 ranks", half)));
 }
 
 TEST_F(Ranks, ThoseOfOneMachineShareItsMemoryInASweep) {
