@@ -266,6 +266,17 @@ class Pipeline {
     latest = trainer->model();
     latest.origin = origin_of(generation);
     network::set_margin_scale(*game_, latest, phase.train.targets.margin_scale);
+    rate_and_store(generation, report);
+    report.metrics.serial_seconds = serial.seconds();
+    advance_state(report);
+    measure(report, losses);
+
+    const io::DeferredStop whole;
+    folder_.commit(report.state, report.json());
+    announce(&Listener::on_generation, report);
+  }
+
+  void rate_and_store(int generation, GenerationReport& report) try {
     tbb::parallel_invoke([&] { play_matches(report); },
                          [&] {
                            store(paths_.checkpoint(generation), [&](const auto& write) {
@@ -277,13 +288,11 @@ class Pipeline {
                              learner_->trainer->save_optimizer(write);
                            });
                          });
-    report.metrics.serial_seconds = serial.seconds();
-    advance_state(report);
-    measure(report, losses);
-
-    const io::DeferredStop whole;
-    folder_.commit(report.state, report.json());
-    announce(&Listener::on_generation, report);
+  } catch (...) {
+    // Only the matches find a network that has diverged, and its file would not load.
+    std::error_code ignored;
+    std::filesystem::remove(paths_.checkpoint(generation), ignored);
+    throw;
   }
 
   void play_matches(GenerationReport& report) {

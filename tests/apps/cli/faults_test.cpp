@@ -97,6 +97,8 @@ TEST_F(Faults, ARunThatDivergesPublishesNoModelAndNamesTheKey) {
   EXPECT_EQ(outcome.code, 2);
   EXPECT_THAT(outcome.err, AllOf(HasSubstr("diverged"), HasSubstr("train.learning_rate")));
   EXPECT_FALSE(std::filesystem::exists(folder_ / "run/latest.safetensors"));
+  EXPECT_TRUE(std::filesystem::exists(folder_ / "run/checkpoints/000000.safetensors"));
+  EXPECT_FALSE(std::filesystem::exists(folder_ / "run/checkpoints/000001.safetensors"));
 }
 
 TEST_F(Faults, SlurmTasksThatMpiDidNotJoinAreAnError) {
