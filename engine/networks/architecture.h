@@ -3,6 +3,7 @@
 #include "engine/core/game.h"
 #include "engine/networks/model.h"
 
+#include <algorithm>
 #include <span>
 
 namespace flipstone::network {
@@ -20,6 +21,10 @@ struct Architecture {
   bool has_policy = false;
   /// By game: the keys of a job that train it best, as YAML. They are that job's defaults.
   std::map<std::string, std::string> recipes{};
+  /// The tensor of which a batch uses only some rows, if it has one.
+  std::string table{};
+  /// How many boards of a batch are worth a thread's while. 0 if its module has no Pass.
+  size_t part_size = 0;
 
   /// Throws if it cannot have these widths.
   void (*check_widths)(const Widths& widths);
@@ -34,6 +39,12 @@ struct Architecture {
   search::Evaluator (*evaluator)(const Game& game, const Model& model, double blend);
   /// The numbers that the fit keeps for each position of a batch, for the estimate of its memory.
   size_t (*activations)(const Game& game, const Widths& widths);
+
+  /// Into how many parts a fit on the CPU cuts a batch.
+  size_t parts_for(size_t boards) const {
+    constexpr size_t kMostParts = 64;
+    return part_size == 0 ? 1 : std::clamp<size_t>(boards / part_size, 1, kMostParts);
+  }
 };
 
 /// What a model names as its architecture if its tensors are those of a user's PyTorch module. The

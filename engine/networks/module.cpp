@@ -73,11 +73,6 @@ torch::Tensor Module::add_parameter(const Model& model, const std::string& name)
                                    aligned_zeros(model.tensors.at(name).shape));
 }
 
-torch::Tensor Module::add_table(const Model& model, const std::string& name) {
-  table_ = name;
-  return add_parameter(model, name);
-}
-
 FloatWeights Module::float_weights() const {
   FloatWeights weights;
   for (const auto& item : named_parameters()) {
@@ -109,6 +104,7 @@ torch::Tensor touched_embeddings(const torch::Tensor& table, const std::vector<i
 std::shared_ptr<Module> make_module(const Game& game, const Model& model, torch::Device device) {
   make_evaluator(game, model);  // Checks every shape.
   std::shared_ptr<Module> module = unfilled_module(game, model);
+  module->table_ = find_architecture(game, model.architecture).table;
   const torch::NoGradGuard no_gradient;
   for (auto& parameter : module->named_parameters()) {
     parameter.value().copy_(to_torch(model.tensors.at(parameter.key())));

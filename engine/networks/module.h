@@ -28,6 +28,11 @@ torch::Tensor copy_of(std::span<const T> values, const torch::Tensor& beside) {
 /// By name: the parameters that learn at only a share of the job's rate.
 using RateShares = std::map<std::string, double>;
 
+class Module;
+
+std::shared_ptr<Module> make_module(const Game& game, const Model& model,
+                                    torch::Device device = torch::kCPU);
+
 /// A network as a LibTorch module. Its parameters have the names of the model's tensors.
 class Module : public torch::nn::Module {
  public:
@@ -44,8 +49,6 @@ class Module : public torch::nn::Module {
   /// The inputs are on the CPU, wherever the parameters are.
   virtual Output forward(const Inputs& inputs) = 0;
 
-  /// How many boards are worth a thread's while.
-  virtual size_t part_size() const { return 1024; }
   /// The same network without LibTorch, for the CPU. One that has none is fitted on one thread.
   virtual std::unique_ptr<Pass> make_pass(const FloatWeights& /*weights*/) const { return nullptr; }
   virtual RateShares rate_shares() const { return {}; }
@@ -58,8 +61,6 @@ class Module : public torch::nn::Module {
  protected:
   /// With the shape of the model's tensor. make_module copies the values.
   torch::Tensor add_parameter(const Model& model, const std::string& name);
-  /// The same for one of which a batch uses only some rows.
-  torch::Tensor add_table(const Model& model, const std::string& name);
 
   template <class T>
   torch::Tensor upload(std::span<const T> values) const {
@@ -67,6 +68,10 @@ class Module : public torch::nn::Module {
   }
 
  private:
+  friend std::shared_ptr<Module> make_module(const Game& game, const Model& model,
+                                             torch::Device device);
+
+  /// As Architecture::table.
   std::string table_;
 };
 
@@ -84,9 +89,6 @@ class DenseModule : public Module {
  private:
   std::vector<Layer> layers_;
 };
-
-std::shared_ptr<Module> make_module(const Game& game, const Model& model,
-                                    torch::Device device = torch::kCPU);
 
 /// Copies of what a pass has just found.
 Module::Output output_of(const Pass& pass);

@@ -5,8 +5,6 @@ namespace flipstone::train {
 
 namespace {
 
-constexpr size_t kMostParts = 64;
-
 /// Shows a pass's outputs to LibTorch as leaves, and hands their gradients back.
 class PassModule final : public network::Module {
  public:
@@ -37,12 +35,13 @@ class PassModule final : public network::Module {
 }  // namespace
 
 Descent::Descent(const Game& game, const network::Model& model, torch::Device device)
-    : network_(network::make_module(game, model, device)),
+    : architecture_(network::find_architecture(game, model.architecture)),
+      network_(network::make_module(game, model, device)),
       weights_(network_->float_weights()),
       optimizer_(*network_, network_->rate_shares()) {}
 
 size_t Descent::parts_for(size_t boards) const {
-  return has_passes() ? std::clamp<size_t>(boards / network_->part_size(), 1, kMostParts) : 1;
+  return has_passes() ? architecture_.parts_for(boards) : 1;
 }
 
 void Descent::add_passes(const cluster::Team& team, size_t parts,

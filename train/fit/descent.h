@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tbb/enumerable_thread_specific.h>
+#include "engine/networks/architecture.h"
 #include "train/fit/adam.h"
 
 namespace flipstone::train {
@@ -32,6 +33,7 @@ class Descent {
   void load(network::TensorFile& file, const std::string& prefix, bool with_weights);
 
  private:
+  const network::Architecture& architecture_;
   std::shared_ptr<network::Module> network_;
   network::FloatWeights weights_;
   Adam optimizer_;

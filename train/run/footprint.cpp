@@ -17,21 +17,26 @@ constexpr double kCopiesOfAWeight = 14;
 /// A number, its gradient, and one of each in passing.
 constexpr double kBytesPerActivation = 4 * sizeof(float);
 
-double activations_of(const Job& config, const network::Model& model) {
+/// Of fitting so many boards at once. What a module needs is not known.
+double batch_bytes(const Job& config, const network::Model& model, double boards) {
+  if (config.module) return 0;
   const auto game = make_game(config.variant);
   const network::Architecture& kind = network::find_architecture(*game, model.architecture);
-  return static_cast<double>(kind.activations(*game, kind.widths_of(model)));
+  // Each part has a gradient of its own, for all but the table.
+  size_t gradient = 0;
+  for (const auto& [name, tensor] : model.tensors)
+    gradient += name == kind.table ? 0 : tensor.values.size() * sizeof(float);
+  return static_cast<double>(kind.parts_for(static_cast<size_t>(boards)) * gradient) +
+         boards * kBytesPerActivation *
+             static_cast<double>(kind.activations(*game, kind.widths_of(model)));
 }
 
-/// In bytes, by the keys that decide them, and of the phase that needs most. A module's
-/// activations are not known.
+/// In bytes, by the keys that decide them, and of the phase that needs most.
 std::map<std::string, double> footprint_parts(const Job& config, const network::Model& model) {
   const double cells = config.variant.size * config.variant.size;
   double weights = 0;
   for (const auto& tensor : model.tensors)
     weights += static_cast<double>(tensor.second.values.size());
-  const double board_bytes =
-      config.module ? 0 : activations_of(config, model) * kBytesPerActivation;
 
   std::map<std::string, double> parts = {
       {"network.hidden", weights * sizeof(float) * kCopiesOfAWeight}};
@@ -49,12 +54,12 @@ std::map<std::string, double> footprint_parts(const Job& config, const network::
       need("replay.games",
            std::min<double>(config.replay.games, played * config.generations) * game_bytes);
       need("selfplay.games", 3 * played * game_bytes);
-      need("train.batch", phase.train.batch * board_bytes);
+      need("train.batch", batch_bytes(config, model, phase.train.batch));
     }
     if (const PolicyGradient& gradient = phase.train.policy_gradient; gradient.weight > 0) {
       const double options = gradient.source == search::PolicySource::kHead ? 1 : cells / 2;
       need("policy_gradient.games", phase.sampled_games * kPlies * (cells + 64));
-      need("policy_gradient.batch", gradient.batch * options * board_bytes);
+      need("policy_gradient.batch", batch_bytes(config, model, gradient.batch * options));
     }
   }
   return parts;

@@ -105,7 +105,7 @@ Tensors initial_embeddings(int channels, size_t kinds, Random& random) {
   const auto add = [&](const char* name, size_t rows) {
     tensors[name] = uniform_tensor(static_cast<int64_t>(rows), channels, 0.05, random);
   };
-  add("embedding.weight", LineFeatures::row_count());
+  add(kTable, LineFeatures::row_count());
   add("classes.weight", LineFeatures::class_count(1));
   // The other kinds start at zero.
   Tensor& classes = tensors["classes.weight"];
@@ -115,8 +115,8 @@ Tensors initial_embeddings(int channels, size_t kinds, Random& random) {
 }
 
 Tensor whole_embeddings(const Model& model) {
-  Tensor table = model.tensor("embedding.weight",
-                              {static_cast<int64_t>(LineFeatures::row_count()), kAnyLength});
+  Tensor table =
+      model.tensor(kTable, {static_cast<int64_t>(LineFeatures::row_count()), kAnyLength});
   const int64_t channels = table.shape[1];
   const size_t kinds =
       LineFeatures::kinds_of(model.tensor("classes.weight", {kAnyLength, channels}).shape[0]);

@@ -16,6 +16,8 @@ using gomoku::cell_of_half;
 using gomoku::centre_of;
 using gomoku::Lines;
 
+inline constexpr const char* kTable = "embedding.weight";
+
 /// For each cell and direction, the nine cells around it pick a row that is added to its vector.
 /// A pattern and its mirror image share a row, which makes the network fully symmetric.
 class LineFeatures {

@@ -38,7 +38,7 @@ class AreasPass final : public Pass {
         classes_(index_of(all, "classes.weight")),
         kinds_(LineFeatures::kinds_of(all[classes_].rows())),
         channels_(all[classes_].width),
-        corrections_(all[index_of(all, "embedding.weight")]),
+        corrections_(all[index_of(all, kTable)]),
         scratch_(3 * size * size * channels_ / 2) {
     add_dense_layers(names.size());
     for (const std::string& name : names) {
@@ -172,7 +172,7 @@ class AreasModule final : public EmbeddingModule {
     for (const std::string& name : std::span(names_).first(names_.size() - 1))
       shares[name + ".weight"] = 0.25;
     // With all kinds of classes, the corrections have less to learn, and more would be noise.
-    if (class_kinds() > 1) shares["embedding.weight"] = 0.5;
+    if (class_kinds() > 1) shares[kTable] = 0.5;
     return shares;
   }
 

@@ -25,7 +25,7 @@ EmbeddingModule::EmbeddingModule(const Model& model, size_t first_layer, int siz
     : DenseModule(model, first_layer),
       features(size),
       classes_(add_parameter(model, "classes.weight")),
-      embeddings_(add_table(model, "embedding.weight")) {}
+      embeddings_(add_parameter(model, kTable)) {}
 
 torch::Tensor EmbeddingModule::cell_sums(const Inputs& inputs) const {
   BatchFeatures batch;

@@ -23,9 +23,6 @@ struct BatchFeatures {
 
 /// A network whose first layer sums, for each cell, the embeddings of its four lines.
 class EmbeddingModule : public DenseModule {
- public:
-  size_t part_size() const override { return 64; }
-
  protected:
   EmbeddingModule(const Model& model, size_t first_layer, int size);
 

@@ -99,7 +99,8 @@ Architecture architecture() {
       .usual_widths = {32, 64, 32},
       .has_policy = true,
       .recipes = {{"gomoku", kRecipe}},
-
+      .table = kTable,
+      .part_size = 64,
       .check_widths = AreasNetwork::check_widths,
       .widths_of = widths_of,
       .recognise =

@@ -59,6 +59,8 @@ Architecture architecture() {
       .games = {"reversi"},
       .usual_widths = {32, 32},
       .recipes = {{"reversi", kRecipe}},
+      .table = kTable,
+      .part_size = 256,
       .check_widths = check_widths,
       .widths_of = widths_of,
       .recognise = [](const Model& model) { return recognise(model, kTable); },

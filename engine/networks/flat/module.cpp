@@ -27,7 +27,6 @@ class FlatModule final : public DenseModule {
     return {values(upload(inputs.cells).view({std::ssize(inputs), -1})), {}};
   }
 
-  size_t part_size() const override { return 128; }
   std::unique_ptr<Pass> make_pass(const FloatWeights& weights) const override {
     return std::make_unique<FlatPass>(weights);
   }

@@ -101,6 +101,7 @@ Architecture architecture() {
       .games = {"reversi", "gomoku"},
       .usual_widths = {128},
       .recipes = {{"reversi", kRecipe}},
+      .part_size = 128,
       .check_widths = [](const Widths&) {},
       .widths_of = [](const Model& model) { return dense_widths(model, 0); },
       .recognise =

@@ -89,7 +89,7 @@ Architecture architecture() {
       .usual_widths = {32, 32},
       .has_policy = true,
       .recipes = areas::architecture().recipes,
-
+      .table = areas::kTable,
       .check_widths = [](const Widths& widths) { LinesNetwork::check_channels(widths[0]); },
       .widths_of = areas::widths_of,
       .recognise =

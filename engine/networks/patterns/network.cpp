@@ -33,7 +33,8 @@ Architecture architecture() {
       .games = {"reversi"},
       .usual_widths = {16, 16},
       .recipes = {{"reversi", kRecipe}},
-
+      .table = kTable,
+      .part_size = 256,
       .check_widths = check_widths,
       .widths_of = widths_of,
       .recognise = [](const Model& model) { return recognise(model, kTable); },

@@ -105,7 +105,7 @@ class TupleModule final : public Module {
  public:
   TupleModule(const Model& model, Summing summing)
       : summing_(std::move(summing)),
-        embeddings_(add_table(model, summing_.table)),
+        embeddings_(add_parameter(model, summing_.table)),
         weights_(add_parameter(model, "heads.hidden.weight")),
         biases_(add_parameter(model, "heads.hidden.bias")),
         output_weights_(add_parameter(model, "heads.output.weight")),
@@ -147,7 +147,6 @@ class TupleModule final : public Module {
     return {logits.flatten().index_select(0, upload<int64_t>(lookup.sorted_at)).tanh(), {}};
   }
 
-  size_t part_size() const override { return 256; }
   std::unique_ptr<Pass> make_pass(const FloatWeights& weights) const override {
     return std::make_unique<TuplePass>(weights, summing_);
   }

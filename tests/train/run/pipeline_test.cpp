@@ -7,6 +7,7 @@
 #include "engine/records/game_file.h"
 #include "engine/records/openings.h"
 #include "tests/support/helpers.h"
+#include "train/run/learner.h"
 #include "train/run/run_folder.h"
 
 namespace flipstone::test {
@@ -43,6 +44,20 @@ class Training : public testing::Test {
   TemporaryFolder folder_;
   std::string job_ = folder_.write("job.yaml", kTinyJob);
 };
+
+TEST_F(Training, ItsMemoryCountsAGradientForEachPartButNoTable) {
+  const auto added_by_64_parts = [&](const std::string& network, int batch) {
+    const auto bytes = [&](int size) {
+      const train::Job job = train::load_job(
+          job_, yaml::with_overrides({}, {network, fmt::format("train.batch={}", size)}));
+      return train::footprint(job, train::starting_model(job));
+    };
+    return bytes(batch) - bytes(1);
+  };
+  // The two square layers are 8 MB, and the table of `corners` is 16 MB.
+  EXPECT_GT(added_by_64_parts("network.hidden=[1024,1024,1024]", 8192), 63 * 8e6);
+  EXPECT_LT(added_by_64_parts("network.architecture=corners", 16384), 63 * 1e6);
+}
 
 TEST_F(Training, CheckpointsPlayAtANodeCountAndAnOpponentKeepsItsDepth) {
   run("run", {"generations=1", "arena.search=full", "arena.nodes=50"});
