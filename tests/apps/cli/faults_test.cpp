@@ -90,8 +90,9 @@ TEST_F(Faults, AFitThatDivergesWritesNoModelAndNamesTheKey) {
 }
 
 TEST_F(Faults, ARunThatDivergesPublishesNoModelAndNamesTheKey) {
+  // One thread stores the checkpoint before it plays the matches.
   const Outcome outcome = shell(
-      "flipstone train reversi-pattern --out run --set selfplay.games=50 --set "
+      "flipstone train reversi-pattern --threads 1 --out run --set selfplay.games=50 --set "
       "train.learning_rate=1 --set train.steps=300 --set train.batch=32 --set generations=1 --set "
       "arena.rating_pairs=1 --set arena.final_pairs=1");
   EXPECT_EQ(outcome.code, 2);
