@@ -3,4 +3,4 @@ flipstone_library(gomoku
     baseline.cpp fours.cpp game.cpp greedy.cpp lines.cpp position.cpp renju.cpp threats.cpp
   PUBLIC flipstone::search
   PRIVATE flipstone_simd)
-set_source_files_properties(baseline.cpp PROPERTIES COMPILE_OPTIONS ${FLIPSTONE_SEARCH_OPTIONS})
+set_source_files_properties(baseline.cpp PROPERTIES COMPILE_OPTIONS "${FLIPSTONE_SEARCH_OPTIONS}")

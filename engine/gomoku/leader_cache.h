@@ -2,7 +2,8 @@
 
 #include <array>
 #include <cstdint>
-#include <vector>
+
+#include "engine/core/aligned.h"
 
 namespace flipstone::gomoku {
 
@@ -17,25 +18,26 @@ struct Leaders {
 /// search::ValueCache, it changes no move.
 class LeaderCache {
  public:
+  /// It has 2^bits entries of 32 bytes.
+  explicit LeaderCache(int bits) : shift_(64 - bits), entries_(size_t{1} << bits) {}
+
   /// `rank` gives them if they are not there.
   [[gnu::always_inline]] Leaders find(uint64_t hash, const auto& rank) {
-    Entry& entry = entries_[slot_of(hash)];
+    Entry& entry = entries_[hash >> shift_];
     if (entry.hash != hash) entry = {hash, rank()};
     return entry.leaders;
   }
 
-  void prefetch(uint64_t hash) const { __builtin_prefetch(&entries_[slot_of(hash)]); }
+  void prefetch(uint64_t hash) const { __builtin_prefetch(&entries_[hash >> shift_]); }
 
  private:
   struct Entry {
     uint64_t hash = ~uint64_t{0};
     Leaders leaders;
   };
-  static constexpr int kBits = 13;
 
-  static size_t slot_of(uint64_t hash) { return hash >> (64 - kBits); }
-
-  std::vector<Entry> entries_ = std::vector<Entry>(1 << kBits);
+  int shift_;
+  AlignedVector<Entry> entries_;
 };
 
 }  // namespace flipstone::gomoku

@@ -113,60 +113,66 @@ void ThreatBoard::clear() {
   stone_count_ = 0;
 }
 
+void ThreatBoard::set_threats(int cell, uint32_t codes) {
+  for (size_t side = 0; side < 2; ++side) {
+    const uint8_t threats = tables_.threats[codes >> 16 * side & 0xFFFF];
+    counts_[side] += one_of_each(threats) - one_of_each(threats_[side][cell]);
+    threats_[side][cell] = threats;
+  }
+}
+
 void ThreatBoard::place(Move cell, Color color) {
   lines_.toggle(cell, color);
-  const ThreatTables& tables = tables_;
-  std::array<uint64_t, 2> counts = counts_;
-  const std::array shapes = {tables.shapes.data(), white_tables_.shapes.data()};
   stones_[cell] = color == Color::kBlack ? 1 : -1;
   Undo& undo = undos_[stone_count_++];
-  undo.counts = counts;
-  Undo::Entry* saved = undo.entries.data();
-  const auto save = [&](int at) {
-    *saved++ = {codes_[at], {threats_[0][at], threats_[1][at]}, static_cast<Move>(at)};
-  };
-  const auto set_threats = [&](size_t side, int at, unsigned threats) {
-    counts[side] += one_of_each(threats) - one_of_each(threats_[side][at]);
-    threats_[side][at] = static_cast<uint8_t>(threats);
-  };
-
-  save(cell);
-  for (size_t side = 0; side < 2; ++side) set_threats(side, cell, 0);
+  const ThreatTables& tables = tables_;
+  const ThreatTables& white_tables = white_tables_;
+  const uint64_t reach = (uint64_t{1} << (4 * reach_ + 2)) - 1;
+  size_t size = 0;
+  uint64_t threatening = 0;
+#pragma GCC unroll 4
   for (size_t direction = 0; direction < 4; ++direction) {
     const Lines::Place at = lines_.place(cell, direction);
     const uint64_t word = lines_.word(at.line);
     const int step = lines_.step(direction);
-    const uint64_t in_reach = ((uint64_t{1} << (4 * reach_ + 2)) - 1)
-                              << 2 * (at.before + Lines::kReach - reach_);
+    const int first_cell = cell - at.before * step;
+    const uint64_t in_reach = reach << 2 * (at.before + Lines::kReach - reach_);
     const uint64_t empty = ~(word | word >> 1) & 0x5555555555555555 & in_reach;
-    for (uint64_t rest = empty; rest != 0; rest &= rest - 1) {
-      const int before = std::countr_zero(rest) / 2 - Lines::kReach;
-      const int other = cell + (before - at.before) * step;
-      const uint64_t window = word >> 2 * before;
-      save(other);
-      const auto first = tables.halves[0][before_centre(window)];
-      const auto second = tables.halves[1][after_centre(window)];
-      for (size_t side = 0; side < 2; ++side) {
-        const unsigned code = (codes_[other][side] & ~(7U << 3 * direction)) |
-                              unsigned{shapes[side][first[side]][second[side]]} << 3 * direction;
-        codes_[other][side] = static_cast<uint16_t>(code);
-        set_threats(side, other, tables.threats[code]);
-      }
+    for (uint64_t rest = empty >> 2 * Lines::kReach; rest != 0; rest &= rest - 1) {
+      const int shift = std::countr_zero(rest);
+      const int other = first_cell + (shift >> 1) * step;
+      const auto& before = tables.halves[0][before_centre(word >> shift)];
+      const auto& after = tables.halves[1][after_centre(word >> shift)];
+      const uint32_t shapes = uint32_t{tables.shapes[before[0]][after[0]]} |
+                              uint32_t{white_tables.shapes[before[1]][after[1]]} << 16;
+      const uint32_t old = codes_[other];
+      codes_[other] = (old & ~(0x70007U << 3 * direction)) | shapes << 3 * direction;
+      // Only a three or more counts towards a threat. With one added, those have a bit of 0xC.
+      static_assert(kThree == 3);
+      const uint32_t old_shapes = old >> 3 * direction & 0x70007;
+      const bool matters = (((shapes + 0x10001) | (old_shapes + 0x10001)) & 0xC000C) != 0;
+      threatening |= uint64_t{matters} << size;
+      undo.entries[size++] = {old, other};
     }
   }
-  counts_ = counts;
-  undo.size = saved - undo.entries.data();
+  undo.size = size;
+  undo.threatening = threatening;
+  set_threats(cell, 0);
+  for (; threatening != 0; threatening &= threatening - 1) {
+    const int other = undo.entries[std::countr_zero(threatening)].cell;
+    set_threats(other, codes_[other]);
+  }
 }
 
 void ThreatBoard::remove(Move cell, Color color) {
   lines_.toggle(cell, color);
   stones_[cell] = 0;
   const Undo& undo = undos_[--stone_count_];
-  counts_ = undo.counts;
-  for (const Undo::Entry entry : std::span(undo.entries).first(undo.size)) {
-    codes_[entry.cell] = entry.codes;
-    threats_[0][entry.cell] = entry.threats[0];
-    threats_[1][entry.cell] = entry.threats[1];
+  for (const auto [codes, other] : std::span(undo.entries).first(undo.size)) codes_[other] = codes;
+  set_threats(cell, codes_[cell]);
+  for (uint64_t rest = undo.threatening; rest != 0; rest &= rest - 1) {
+    const auto [codes, other] = undo.entries[std::countr_zero(rest)];
+    set_threats(other, codes);
   }
 }
 

@@ -57,14 +57,14 @@ class ThreatBoard {
   /// 0 on an occupied cell.
   unsigned threats(Color color, Move cell) const { return threats_[index(color)][cell]; }
   Shape shape(Color color, Move cell, size_t direction) const {
-    return static_cast<Shape>(codes_[cell][index(color)] >> 3 * direction & 7);
+    return static_cast<Shape>(code(color, cell) >> 3 * direction & 7);
   }
   /// Whether a stone there would make an open three or more, which are the shapes with the top bit.
   bool is_threat(Color color, Move cell) const {
     static_assert(kOpenThree == 4);
-    return (codes_[cell][index(color)] & 0b100'100'100'100) != 0;
+    return (code(color, cell) & 0b100'100'100'100) != 0;
   }
-  int promise(Color color, Move cell) const { return tables_.promise[codes_[cell][index(color)]]; }
+  int promise(Color color, Move cell) const { return tables_.promise[code(color, cell)]; }
 
   /// The number of cells with that threat.
   int count(Color color, Threat threat) const {
@@ -100,19 +100,22 @@ class ThreatBoard {
 
  private:
   static size_t index(Color color) { return static_cast<size_t>(color); }
+  unsigned code(Color color, int cell) const { return codes_[cell] >> 16 * index(color) & 0xFFFF; }
+  /// Makes a cell's threats those of these codes.
+  void set_threats(int cell, uint32_t codes);
   bool is_forbidden_to_black(Move cell) const;
   bool black_can_open_four() const;
 
   /// What a stone changed, to put it back.
   struct Undo {
     struct Entry {
-      std::array<uint16_t, 2> codes;
-      std::array<uint8_t, 2> threats;
-      Move cell;
+      uint32_t codes;
+      int cell;
     };
-    std::array<uint64_t, 2> counts;
     size_t size;
-    std::array<Entry, 1 + size_t{4} * 2 * Lines::kReach> entries;
+    /// A bit for each entry whose threats changed too, which few do.
+    uint64_t threatening;
+    std::array<Entry, size_t{4} * 2 * Lines::kReach> entries;
   };
 
   Rules rules_;
@@ -123,7 +126,8 @@ class ThreatBoard {
   /// How far a stone affects a shape: exactly five also depends on the cell beyond the five.
   int reach_;
   Lines lines_;
-  std::array<std::array<uint16_t, 2>, kMaxCells> codes_{};
+  /// Black's shapes in the low half, and white's in the high one.
+  std::array<uint32_t, kMaxCells> codes_{};
   std::array<std::array<uint8_t, kMaxCells + 8>, 2> threats_{};
   /// Sixteen bits for each kind of threat.
   std::array<uint64_t, 2> counts_{};

@@ -9,6 +9,8 @@
 #include <hwy/highway.h>
 
 #include <algorithm>
+#include <array>
+#include <span>
 #include <utility>
 
 #include "engine/networks/dense.h"
@@ -88,12 +90,13 @@ class DenseRunner {
   /// odd ones have sums of their own, which are twice as wide.
   template <int kShift, size_t kVectors>
   static HWY_INLINE void multiply_part(const DenseLayers::Layer& layer, const int32_t* inputs,
-                                       size_t out, int64_t least, int64_t most, int32_t* outputs) {
+                                       std::span<const uint16_t> nonzero, size_t out, int64_t least,
+                                       int64_t most, int32_t* outputs) {
     hn::Vec<Wide> even[kVectors];  // NOLINT(*-avoid-c-arrays)
     hn::Vec<Wide> odd[kVectors];   // NOLINT(*-avoid-c-arrays)
     for (size_t k = 0; k < kVectors; ++k)
       hn::LoadInterleaved2(Wide(), &layer.biases[out + k * kLanes], even[k], odd[k]);
-    for (size_t in = 0; in < layer.inputs; ++in) {
+    for (const size_t in : nonzero) {
       const auto input = hn::Set(Narrow(), inputs[in]);
       const int32_t* row = &layer.weights[in * layer.outputs + out];
       for (size_t k = 0; k < kVectors; ++k) {
@@ -124,11 +127,20 @@ class DenseRunner {
       outputs[out] = static_cast<int32_t>(std::clamp(sum >> kShift, least, most));
     }
 #else
+    // Many activations are 0.
+    std::array<uint16_t, kMaxWidth> places;
+    size_t count = 0;
+    for (size_t in = 0; in < layer.inputs; ++in) {
+      places[count] = static_cast<uint16_t>(in);
+      count += inputs[in] != 0 ? 1 : 0;
+    }
+    const std::span nonzero(places.data(), count);
     for (; out + 4 * kLanes <= layer.outputs; out += 4 * kLanes)
-      multiply_part<kShift, 4>(layer, inputs, out, least, most, outputs);
+      multiply_part<kShift, 4>(layer, inputs, nonzero, out, least, most, outputs);
     for (; out + 2 * kLanes <= layer.outputs; out += 2 * kLanes)
-      multiply_part<kShift, 2>(layer, inputs, out, least, most, outputs);
-    if (out < layer.outputs) multiply_part<kShift, 1>(layer, inputs, out, least, most, outputs);
+      multiply_part<kShift, 2>(layer, inputs, nonzero, out, least, most, outputs);
+    if (out < layer.outputs)
+      multiply_part<kShift, 1>(layer, inputs, nonzero, out, least, most, outputs);
 #endif
   }
 

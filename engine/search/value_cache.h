@@ -1,8 +1,8 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
 
+#include "engine/core/aligned.h"
 #include "engine/search/score.h"
 
 namespace flipstone::search {
@@ -29,7 +29,7 @@ class ValueCache {
 
   int shift_;
   /// The low bits of a key, and below them its value.
-  std::vector<uint64_t> entries_;
+  AlignedVector<uint64_t> entries_;
 };
 
 }  // namespace flipstone::search

@@ -21,6 +21,9 @@ namespace flipstone::network::areas::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 using namespace network::HWY_NAMESPACE;
 
+/// The loops are unrolled for this width.
+inline constexpr size_t kUsualChannels = 32;
+
 /// Each cell's sum of embeddings as one side sees it, as features come and go.
 class CellSums {
  public:
@@ -34,28 +37,33 @@ class CellSums {
   /// Makes the changes, or with kUndo takes them back.
   template <bool kUndo>
   HWY_INLINE void apply(std::span<const Change> changes) {
-    const hn::CappedTag<int16_t, 32> tag;
-    const size_t channels = network_.channels;
-    for (size_t i = 0; i < channels; i += hn::Lanes(tag)) {
-      const int16_t* rows = network_.embeddings.data() + i;
-      int16_t* cells = cells_.data() + i;
-      for (const Change change : changes) {
-        int16_t* sums = cells + change.cell * channels;
-        const auto step = hn::Sub(hn::Load(tag, rows + change.to * channels),
-                                  hn::Load(tag, rows + change.from * channels));
-        const auto before = hn::Load(tag, sums);
-        hn::Store(kUndo ? hn::Sub(before, step) : hn::Add(before, step), tag, sums);
+    network_.channels == kUsualChannels ? apply<kUndo>(changes, kUsualChannels)
+                                        : apply<kUndo>(changes, network_.channels);
+  }
+
+ private:
+  template <bool kUndo>
+  HWY_INLINE void apply(std::span<const Change> changes, size_t channels) {
+    const hn::CappedTag<int16_t, kUsualChannels> tag;
+    const int16_t* rows = network_.embeddings.data();
+    int16_t* cells = cells_.data();
+    for (const Change change : changes) {
+      int16_t* sums = cells + change.cell * channels;
+      for (size_t i = 0; i < channels; i += hn::Lanes(tag)) {
+        const auto step = hn::Sub(hn::Load(tag, rows + change.to * channels + i),
+                                  hn::Load(tag, rows + change.from * channels + i));
+        const auto before = hn::Load(tag, sums + i);
+        hn::Store(kUndo ? hn::Sub(before, step) : hn::Add(before, step), tag, sums + i);
       }
     }
   }
 
- private:
   const AreasNetwork& network_;
   AlignedVector<int16_t> cells_;
 };
 
 /// All that follows the cells' sums. A stone changes the areas of most of the board, so they are
-/// found anew in one pass. A signal and its gate share a 32-bit lane, and an area takes the upper
+/// found anew in one pass. A signal and its gate share a 32-bit lane, and an area takes the gate's
 /// half of one, so that a multiply-add of pairs gives each product without a shuffle.
 class AreasHead {
  public:
@@ -86,12 +94,12 @@ class AreasHead {
     const auto weight = [weights](size_t index) { return static_cast<int16_t>(weights[index]); };
     constexpr auto kDivisor = static_cast<int>(AreasNetwork::kAreaDivisor);
     for (size_t pair = 0; pair < pairs_; ++pair) {
-      cell_weights_[2 * pair] = weight(pair);
-      cell_weights_[2 * pair + 1] = weight(pairs_ + pair);
-      area_weights_[2 * pair + 1] = static_cast<int16_t>(weight(2 * pairs_ + pair) / kDivisor);
+      cell_weights_[2 * pair + 1] = weight(pair);
+      cell_weights_[2 * pair] = weight(pairs_ + pair);
+      area_weights_[2 * pair] = static_cast<int16_t>(weight(2 * pairs_ + pair) / kDivisor);
     }
     for (size_t pair = 0; 3 * pairs_ + pair < network_.policy.outputs; ++pair) {
-      area_weights_[2 * pair] = static_cast<int16_t>(
+      area_weights_[2 * pair + 1] = static_cast<int16_t>(
           (weight(3 * pairs_ + pair) << AreasNetwork::kMaxActivationBits) / kDivisor);
     }
   }
@@ -108,7 +116,8 @@ class AreasHead {
           hn::ShiftRightSame(hn::Add(dot(active, area), hn::Set(Wide(), cap / 2)),
                              network_.channel_bits + AreasNetwork::kMaxActivationBits);
       const auto own = dot(active, load(&cell_weights_[2 * pair]));
-      const auto near = dot(hn::Or(area, product), load(&area_weights_[2 * pair]));
+      const auto near =
+          dot(hn::Or(area, hn::ShiftLeft<16>(product)), load(&area_weights_[2 * pair]));
       logit = hn::Add(logit, hn::Add(hn::ShiftRightSame(own, shift),
                                      hn::ShiftRightSame(near, shift - AreasNetwork::kAreaShift)));
     }
@@ -123,10 +132,10 @@ class AreasHead {
   using Wide = hn::CappedTag<int32_t, FLIPSTONE_SCALAR ? 1 : 16>;
   using Pairs = hn::Vec<Wide>;
   static constexpr size_t kPairs = hn::MaxLanes(Wide());
-  static constexpr int kUsualSize = gomoku::Rules().size;
-  static constexpr size_t kUsualPairs = 16;
-  static constexpr int kRadius = AreasNetwork::kRadius;
-  static constexpr int kSide = 2 * kRadius + 1;
+  static constexpr size_t kUsualSize = gomoku::Rules().size;
+  static constexpr size_t kUsualPairs = kUsualChannels / 2;
+  static constexpr size_t kRadius = AreasNetwork::kRadius;
+  static constexpr size_t kSide = 2 * kRadius + 1;
 
 #if FLIPSTONE_SCALAR
   static Pairs join(int low, int high) { return hn::Set(Wide(), high * 65536 + (low & 0xFFFF)); }
@@ -162,66 +171,84 @@ class AreasHead {
     return hn::ShiftRight<AreasNetwork::kProductShift>(dot(first, second));
   }
 
-  /// kFixed is the side of the board, for which the loops unroll and the columns stay in registers;
-  /// or 0 for any.
-  template <int kFixed>
+  /// Row y of the board is at y % kSide.
+  struct RecentRows {
+    /// The sum of each column's signals, down to that row.
+    Pairs totals[kSide][gomoku::kMaxSize];  // NOLINT(*-avoid-c-arrays)
+    Pairs active[kSide][gomoku::kMaxSize];  // NOLINT(*-avoid-c-arrays)
+  };
+  /// One pass down the board, for the pairs of one vector.
+  struct Sweep {
+    size_t size;
+    size_t stride;
+    int cap;
+    const int16_t* sums;
+    int32_t* areas;
+    Pairs squares;
+    Pairs products;
+    Pairs peaks;
+  };
+
+  /// Reads row y if it is on the board, and writes the areas that end there if their centres are.
+  template <bool kReads, bool kWrites>
+  static HWY_INLINE void pool_row(size_t y, RecentRows& rows, Sweep& sweep) {
+    const size_t size = sweep.size;
+    Pairs* totals = rows.totals[y % kSide];
+    const Pairs* above = rows.totals[((kReads ? y : size) + kSide - 1) % kSide];
+    Pairs* active = rows.active[y % kSide];
+    const Pairs* centres = rows.active[(y + kSide - kRadius) % kSide];
+    Pairs columns[gomoku::kMaxSize];  // NOLINT(*-avoid-c-arrays)
+    Pairs area = hn::Set(Wide(), 1 << (AreasNetwork::kAreaShift - 1));
+#pragma GCC unroll 24
+    for (size_t x = 0; x < size + kRadius; ++x) {
+      if (x < size) {
+        Pairs total = above[x];
+        if constexpr (kReads) {
+          active[x] = activations(sweep.sums + 2 * sweep.stride * (y * size + x), sweep.cap);
+          const Pairs signals = hn::ShiftRight<16>(active[x]);
+          sweep.squares = hn::Add(sweep.squares, product_of(signals, signals));
+          total = hn::Add(total, signals);
+        }
+        columns[x] = hn::Sub(total, totals[x]);
+        if constexpr (kReads) totals[x] = total;
+        area = hn::Add(area, columns[x]);
+      }
+      if (x >= kSide) area = hn::Sub(area, columns[x - kSide]);
+      if (!kWrites || x < kRadius) continue;
+      const Pairs rounded = hn::ShiftRight<AreasNetwork::kAreaShift>(area);
+      hn::Store(rounded, Wide(), sweep.areas + sweep.stride * ((y - kRadius) * size + x - kRadius));
+      const Pairs product = product_of(centres[x - kRadius], rounded);
+      sweep.products = hn::Add(sweep.products, product);
+      sweep.peaks = hn::Max(sweep.peaks, product);
+    }
+  }
+
+  /// kFixed is the side of the board, for which the loops unroll; or 0 for any.
+  template <size_t kFixed>
   HWY_NOINLINE void pool(size_t pair) {
     const Wide tag;
-    const int size = kFixed > 0 ? kFixed : size_;
-    const size_t stride = kFixed > 0 ? kUsualPairs : pairs_;
-    const int16_t* sums = sums_ + 2 * pair;
-    int32_t* areas = &areas_[pair];
-    // The signals of the last rows, and their sums down each column.
-    Pairs recent[kSide][gomoku::kMaxSize];  // NOLINT(*-avoid-c-arrays)
-    Pairs columns[gomoku::kMaxSize];        // NOLINT(*-avoid-c-arrays)
+    const size_t size = kFixed > 0 ? kFixed : size_;
+    const Pairs zero = hn::Zero(tag);
+    Sweep sweep{
+        size, kFixed > 0 ? kUsualPairs : pairs_, cap_, sums_ + 2 * pair, &areas_[pair], zero, zero,
+        zero};
+    RecentRows rows;
+    for (auto& totals : rows.totals) {
 #pragma GCC unroll 20
-    for (Pairs& column : columns) column = hn::Zero(tag);
-    const int cap = cap_;
-    const auto lower_half = hn::Set(tag, 0xFFFF);
-    auto squares = hn::Zero(tag);
-    auto products = hn::Zero(tag);
-    auto peaks = hn::Zero(tag);
-    for (int y = 0; y < size + kRadius; ++y) {
-      Pairs* oldest = recent[y % kSide];
-      if (y >= kSide) {
-#pragma GCC unroll 20
-        for (int x = 0; x < size; ++x) columns[x] = hn::Sub(columns[x], oldest[x]);
-      }
-      if (y < size) {
-#pragma GCC unroll 20
-        for (int x = 0; x < size; ++x) {
-          const Pairs signals =
-              hn::And(activations(sums + 2 * stride * (y * size + x), cap), lower_half);
-          oldest[x] = signals;
-          columns[x] = hn::Add(columns[x], signals);
-          squares = hn::Add(squares, product_of(signals, signals));
-        }
-      }
-      if (y < kRadius) continue;
-      static_assert(kRadius == 2);
-      auto area = hn::Add(hn::Add(columns[0], columns[1]),
-                          hn::Set(tag, 1 << (AreasNetwork::kAreaShift - 1)));
-#pragma GCC unroll 20
-      for (int x = 0; x < size; ++x) {
-        auto step = x + kRadius < size ? columns[x + kRadius] : hn::Zero(tag);
-        if (x > kRadius) step = hn::Sub(step, columns[x - kRadius - 1]);
-        area = hn::Add(area, step);
-        const size_t at = stride * ((y - kRadius) * size + x);
-        const auto rounded =
-            hn::AndNot(lower_half, hn::ShiftLeft<16 - AreasNetwork::kAreaShift>(area));
-        hn::Store(rounded, tag, areas + at);
-        const Pairs product = product_of(activations(sums + 2 * at, cap), rounded);
-        products = hn::Add(products, product);
-        peaks = hn::Max(peaks, product);
-      }
+      for (size_t x = 0; x < size; ++x) totals[x] = zero;
     }
-    hn::Store(hn::ShiftRight<AreasNetwork::kPoolShift>(squares), tag, &pools_[pair]);
-    hn::Store(hn::ShiftRight<AreasNetwork::kPoolShift>(products), tag, &pools_[pairs_ + pair]);
-    hn::Store(peaks, tag, &pools_[2 * pairs_ + pair]);
+    size_t y = 0;
+    for (; y < kRadius; ++y) pool_row<true, false>(y, rows, sweep);
+    for (; y < size; ++y) pool_row<true, true>(y, rows, sweep);
+    for (; y < size + kRadius; ++y) pool_row<false, true>(y, rows, sweep);
+    hn::Store(hn::ShiftRight<AreasNetwork::kPoolShift>(sweep.squares), tag, &pools_[pair]);
+    hn::Store(hn::ShiftRight<AreasNetwork::kPoolShift>(sweep.products), tag,
+              &pools_[pairs_ + pair]);
+    hn::Store(sweep.peaks, tag, &pools_[2 * pairs_ + pair]);
   }
 
   const AreasNetwork& network_;
-  int size_;
+  size_t size_;
   int cap_;
   /// Of a signal and its gate, in each cell.
   size_t pairs_;

@@ -39,7 +39,7 @@ AreasNetwork::AreasNetwork(const Model& model) {
     if (opposites[row] == LineFeatures::kUnusedRow) continue;
     for (size_t i = 0; i < channels; ++i) {
       const auto fixed = std::lround(std::ldexp(table.values[row * channels + i], channel_bits));
-      embeddings[row * channels + (i < half ? 2 * i : 2 * (i - half) + 1)] =
+      embeddings[row * channels + (i < half ? 2 * i + 1 : 2 * (i - half))] =
           static_cast<int16_t>(fixed);
     }
   }

@@ -55,7 +55,7 @@ struct AreasNetwork {
   size_t channels = 0;
   /// As many as the largest embedding allows.
   int channel_bits = kMostChannelBits;
-  /// [row][channel], with each signal followed by its gate.
+  /// [row][channel], with each gate followed by its signal.
   AlignedVector<int16_t> embeddings;
   DenseLayers head;
   /// Gives the weights of the signals, of the gates, of the areas, and of the products.
