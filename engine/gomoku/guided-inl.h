@@ -157,6 +157,8 @@ class GuidedTree : public TacticalTree<E> {
   static int cache_bits(const search::Limits& limits) {
     int bits = 18;
     if (limits.nodes > 0) bits = std::min<int>(bits, std::bit_width(limits.nodes) + 3);
+    if (limits.ms > 0)
+      bits = std::min<int>(bits, std::bit_width(static_cast<unsigned>(limits.ms)) + 12);
     if (limits.depth > 0) bits = std::min(bits, limits.depth + 6);
     return std::max(bits, 15);
   }

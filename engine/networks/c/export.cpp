@@ -115,7 +115,7 @@ void write_areas(WeightsWriter& file) {
   file.heading(FS_AREAS, channels);
   // In the file all the signals come before the gates.
   file.matrix<int16_t>(network.embeddings.size() / channels, channels, [&](size_t row, size_t i) {
-    return network.embeddings[row * channels + i % half * 2 + i / half];
+    return network.embeddings[row * channels + i % half * 2 + 1 - i / half];
   });
   file.number(network.channel_bits);
   file.layers(network.head, network.head.hidden.front().inputs);
