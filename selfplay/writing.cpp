@@ -7,7 +7,6 @@
 #include "engine/records/game_writer.h"
 #include "engine/records/import.h"
 #include "engine/records/outputs.h"
-#include "engine/search/signature.h"
 
 namespace flipstone::selfplay {
 namespace {
@@ -44,7 +43,7 @@ io::Fingerprint fingerprint_of(const Plan& plan) {
        fmt::format("{} {} {} {} {} {}", fewest, most, balance, random_moves, detours, scattered)},
       {"openings", std::to_string(records::checksum_of(plan.openings))},
       {"seed", std::to_string(plan.seed.state())},
-      {"search", std::to_string(search::version_of(*plan.player.game))}};
+      {"search", std::to_string(plan.player.search_version())}};
   if (noise > 0 || drawn > 0)
     fingerprint["mcts"] = fmt::format("{} {} {}", noise, concentration, drawn);
   return fingerprint;
@@ -214,7 +213,7 @@ io::Json write_labels(const LabelOptions& options, players::Loader loader,
       {"player", teacher.player.identity()},
       {"labels",
        fmt::format("{} {} {}", options.labelling.share, options.labelling.softness, options.seed)},
-      {"search", std::to_string(search::version_of(games.game()))}};
+      {"search", std::to_string(teacher.player.search_version())}};
   int64_t positions = 0;
   Series{teacher.player, options.out, count, "flipstone-label 1\n", fingerprint}.write(
       writer, task, options.threads, start, [&](const records::GameRecord& record) {

@@ -9,6 +9,7 @@
 #include "engine/networks/architecture.h"
 #include "engine/players/external/external.h"
 #include "engine/records/game_file.h"
+#include "engine/search/signature.h"
 
 namespace flipstone::players {
 namespace {
@@ -40,6 +41,8 @@ bool needs_large_tables(const Spec& spec) {
 }
 
 }  // namespace
+
+uint64_t Factory::search_version() const { return is_tuned ? search::version_of(*game) : 0; }
 
 void Factory::require_parameters() const {
   if (is_tuned) return;

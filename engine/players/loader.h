@@ -38,6 +38,8 @@ struct Factory {
   int threads() const { return spec.threads.value_or(1); }
   /// Throws, with the reason, unless the game's parameters steer its search.
   void require_parameters() const;
+  /// Kept work names this beside the identity. It is 0 if every release plays the same moves.
+  uint64_t search_version() const;
 };
 
 /// Loads players of every kind: built in, networks, and other programs. It reads and prepares each

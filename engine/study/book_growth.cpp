@@ -10,7 +10,6 @@
 #include "base/io/scope.h"
 #include "base/io/stopwatch.h"
 #include "engine/players/search_task.h"
-#include "engine/search/signature.h"
 
 namespace flipstone::study {
 namespace {
@@ -103,10 +102,9 @@ Book::Entry search_entry(const Game& game, players::Player& player, Line line,
 /// Adds the comment that holds the fingerprint of the player, unless the book has it.
 void sign(std::string& text, const Book& book, const players::Factory& player) {
   constexpr std::string_view kLabel = "\n# fingerprint ";
-  const std::string line = fmt::format(
-      "{}{:08x}\n", kLabel,
-      io::checksum(fmt::format("{} {}", player.identity(),
-                               player.is_tuned ? search::version_of(*player.game) : 0)));
+  const std::string line =
+      fmt::format("{}{:08x}\n", kLabel,
+                  io::checksum(fmt::format("{} {}", player.identity(), player.search_version())));
   if (!text.ends_with('\n')) text += '\n';
   if (!book.author().empty() && book.author() != io::printable(player.description))
     throw Error("was begun by {}, and cannot go on with {}; give another --out",

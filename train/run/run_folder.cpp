@@ -42,11 +42,11 @@ io::Fingerprint inputs_of(const Job& config, const RunState& state) {
     for (const auto& [name, tensor] : config.module->initial_tensors(config))
       inputs["the module's " + name] = fmt::format("[{}]", fmt::join(tensor.shape, ", "));
   }
-  // A plain search has one right result, which no version changes.
-  const auto is_plain = [](const Phase& phase) {
-    return phase.selfplay.mode == search::Mode::kPlain && phase.labels.labelling.share == 0;
+  // The other searches play the same moves in every release.
+  const auto searches_fully = [](const Phase& phase) {
+    return phase.selfplay.mode == search::Mode::kFull || phase.labels.labelling.share > 0;
   };
-  if (!std::ranges::all_of(config.all_phases(), is_plain))
+  if (std::ranges::any_of(config.all_phases(), searches_fully))
     inputs["the search"] = std::to_string(search::version_of(*game));
   return inputs;
 }
