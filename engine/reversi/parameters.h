@@ -4,17 +4,17 @@
 
 namespace flipstone::reversi {
 
-/// Margins are in hundredths of the network's usual error at that stage of the game.
+/// Margins are in hundredths of the network's usual error at that stage of the game. SPSA found
+/// them, over 3,000 pairs at 20,000 nodes.
 inline constexpr std::array kParameters = {
-    Parameter{"static_margin", 67, 0, 200, "An evaluation this far from the window ends a node"},
-    Parameter{"static_margin_per_ply", 17, 0, 80, "What each ply of depth adds to that"},
-    Parameter{"probcut_margin", 100, 20, 200, "A shallow search this far from the window does"},
-
-    Parameter{"probcut_margin_per_ply", 6, 0, 30, "What each ply of depth beyond six adds to that"},
-    Parameter{"margin_per_lead", 50, 0, 200,
+    Parameter{"static_margin", 45, 0, 200, "An evaluation this far from the window ends a node"},
+    Parameter{"static_margin_per_ply", 35, 0, 80, "What each ply of depth adds to that"},
+    Parameter{"probcut_margin", 56, 20, 200, "A shallow search this far from the window does"},
+    Parameter{"probcut_margin_per_ply", 0, 0, 30, "What each ply of depth beyond six adds to that"},
+    Parameter{"margin_per_lead", 23, 0, 200,
               "The percent that each logit of a side's lead adds to all those"},
-    Parameter{"even_gain", 15, -60, 100, "What a search of an even depth adds to the evaluation"},
-    Parameter{"odd_gain", 40, -60, 100,
+    Parameter{"even_gain", 22, -60, 100, "What a search of an even depth adds to the evaluation"},
+    Parameter{"odd_gain", 49, -60, 100,
               "The same at an odd depth, which gives the mover the last move"},
     Parameter{"selective_lead", 10, 6, 18,
               "The plies before the end at which to solve selectively"},

@@ -215,8 +215,8 @@ class Tree {
 
   /// A window among the scores of finished games is pruned too, as a rout would else be searched
   /// in full. No evaluation reaches such a window, so pruning can miss a win but never claim one.
-  /// The gains by parity, with margins by lead and depth, lower `flipstone-losses`, but too little
-  /// to show in a match: 3 Elo [-17, 23] at 50,000 nodes.
+  /// Tuning the margins, with those by parity, lead and depth, gains 17 Elo [4, 29] at 20,000
+  /// nodes, and 8 [-3, 19] at 20 ms.
   HWY_INLINE int cut_by_evaluation(int depth, int beta) {
     const int deviation = depth <= kLeastProbedDepth ? deviation_at(depth, beta) : 0;
     if (deviation == 0) return search::kUnknown;

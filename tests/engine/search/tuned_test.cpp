@@ -78,18 +78,18 @@ TEST_P(TunedSearch, AFewLinesAreTheHeadOfTheWholeAnalysis) {
 }
 
 TEST_P(TunedSearch, PonderingLeavesLessToSearch) {
-  search::Engine engine(network_, {.mode = search::Mode::kFull, .limits = {.depth = 8}});
+  search::Engine engine(network_, {.mode = search::Mode::kFull, .limits = {.depth = 10}});
   uint64_t cold = 0;
   uint64_t warm = 0;
   for (const auto& board : boards()) {
     const auto next = board->clone();
     // The move that pondering will expect.
     engine.clear();
-    next->play(engine.search(*board, {.depth = 9}).best);
+    next->play(engine.search(*board, {.depth = 11}).best);
     engine.clear();
     cold += engine.search(*next).nodes;
     engine.clear();
-    engine.ponder(*board, {.depth = 9});
+    engine.ponder(*board, {.depth = 11});
     warm += engine.search(*next).nodes;
   }
   EXPECT_LT(warm, cold * 2 / 3);
