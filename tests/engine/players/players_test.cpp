@@ -44,6 +44,17 @@ TEST(PlayerSpec, AnyLimitReplacesTheDefaultDepth) {
   EXPECT_GT(depth("baseline,nodes=100000"), 5);
 }
 
+TEST(PlayerSpec, OnlyATunedSearchTiesKeptWorkToItsVersion) {
+  const auto version = [](const std::string& text) {
+    return load_player(reversi(), text).search_version();
+  };
+  const std::string network = source_path("models/reversi.safetensors");
+  EXPECT_NE(version(network + ",nodes=1000"), 0U);
+  EXPECT_EQ(version(network + ",search=plain,depth=6"), 0U);
+  EXPECT_EQ(version(network + ",search=mcts"), 0U);
+  EXPECT_EQ(version("random"), 0U);
+}
+
 TEST(RandomPlayer, PicksEachLegalMoveAlike) {
   const auto player = load_player(reversi(), "random").make_player();
   const records::LiveGame live(*reversi());
