@@ -113,7 +113,7 @@ class ThreatBoard {
       int cell;
     };
     size_t size;
-    /// A bit for each entry whose threats changed too, which few do.
+    /// A bit for each entry whose threats may have changed too. Few have.
     uint64_t threatening;
     std::array<Entry, size_t{4} * 2 * Lines::kReach> entries;
   };

@@ -171,12 +171,8 @@ class AreasHead {
     return hn::ShiftRight<AreasNetwork::kProductShift>(dot(first, second));
   }
 
-  /// Row y of the board is at y % kSide.
-  struct RecentRows {
-    /// The sum of each column's signals, down to that row.
-    Pairs totals[kSide][gomoku::kMaxSize];  // NOLINT(*-avoid-c-arrays)
-    Pairs active[kSide][gomoku::kMaxSize];  // NOLINT(*-avoid-c-arrays)
-  };
+  /// The last rows of the board, with row y at y % kSide.
+  using Rows = Pairs[kSide][gomoku::kMaxSize];  // NOLINT(*-avoid-c-arrays)
   /// One pass down the board, for the pairs of one vector.
   struct Sweep {
     size_t size;
@@ -190,13 +186,14 @@ class AreasHead {
   };
 
   /// Reads row y if it is on the board, and writes the areas that end there if their centres are.
+  /// A total is the sum of a column's signals, down to its row.
   template <bool kReads, bool kWrites>
-  static HWY_INLINE void pool_row(size_t y, RecentRows& rows, Sweep& sweep) {
+  static HWY_INLINE void pool_row(size_t y, Rows& all_totals, Rows& all_active, Sweep& sweep) {
     const size_t size = sweep.size;
-    Pairs* totals = rows.totals[y % kSide];
-    const Pairs* above = rows.totals[((kReads ? y : size) + kSide - 1) % kSide];
-    Pairs* active = rows.active[y % kSide];
-    const Pairs* centres = rows.active[(y + kSide - kRadius) % kSide];
+    Pairs* totals = all_totals[y % kSide];
+    const Pairs* above = all_totals[((kReads ? y : size) + kSide - 1) % kSide];
+    Pairs* active = all_active[y % kSide];
+    const Pairs* centres = all_active[(y + kSide - kRadius) % kSide];
     Pairs columns[gomoku::kMaxSize];  // NOLINT(*-avoid-c-arrays)
     Pairs area = hn::Set(Wide(), 1 << (AreasNetwork::kAreaShift - 1));
 #pragma GCC unroll 24
@@ -232,15 +229,16 @@ class AreasHead {
     Sweep sweep{
         size, kFixed > 0 ? kUsualPairs : pairs_, cap_, sums_ + 2 * pair, &areas_[pair], zero, zero,
         zero};
-    RecentRows rows;
-    for (auto& totals : rows.totals) {
+    Rows all_totals;
+    Rows all_active;
+    for (auto& totals : all_totals) {
 #pragma GCC unroll 20
       for (size_t x = 0; x < size; ++x) totals[x] = zero;
     }
     size_t y = 0;
-    for (; y < kRadius; ++y) pool_row<true, false>(y, rows, sweep);
-    for (; y < size; ++y) pool_row<true, true>(y, rows, sweep);
-    for (; y < size + kRadius; ++y) pool_row<false, true>(y, rows, sweep);
+    for (; y < kRadius; ++y) pool_row<true, false>(y, all_totals, all_active, sweep);
+    for (; y < size; ++y) pool_row<true, true>(y, all_totals, all_active, sweep);
+    for (; y < size + kRadius; ++y) pool_row<false, true>(y, all_totals, all_active, sweep);
     hn::Store(hn::ShiftRight<AreasNetwork::kPoolShift>(sweep.squares), tag, &pools_[pair]);
     hn::Store(hn::ShiftRight<AreasNetwork::kPoolShift>(sweep.products), tag,
               &pools_[pairs_ + pair]);
