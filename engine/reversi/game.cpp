@@ -30,7 +30,7 @@ class Reversi final : public Game {
               .blends = true,
               .model = "reversi-pattern",
               .parameters = kParameters,
-              .parameters_version = 4,
+              .parameters_version = 5,
               .cell_weights = weight_table()},
              square_symmetries(8)) {}
 

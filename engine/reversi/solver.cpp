@@ -48,7 +48,10 @@ class EndgameSolver final : public search::Solver {
   bool is_selective() const override {
     return guides_.front()->is_tuned() && empty() >= kLeastSelective;
   }
-  int selective_depth() const override { return std::max(2, empty() - tuning_["selective_lead"]); }
+  int selective_iteration() const override {
+    const int widenings = std::clamp(empty() - kMostUnwidened, 0, kMostWidenings);
+    return std::max(2, empty() + widenings - tuning_["selective_lead"]);
+  }
   int margin_of(int score) const override { return score / state_.disc.score; }
   int score_of(int margin) const override { return margin * state_.disc.score; }
 
@@ -96,6 +99,10 @@ class EndgameSolver final : public search::Solver {
  private:
   /// In empty squares. With fewer, an exact pass is about as quick.
   static constexpr int kLeastSelective = 16;
+  /// Each empty square beyond these makes the first pass dearer by about what one widening costs.
+  /// After the last widening, a search prunes little more than that pass.
+  static constexpr int kMostUnwidened = 24;
+  static constexpr int kMostWidenings = 14;
   static constexpr int kAllowancePerLevel = 5;
 
   static Discs after(Discs discs, Move move) {

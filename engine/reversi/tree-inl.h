@@ -209,8 +209,9 @@ class Tree {
     return {*this, hint, depth, budget};
   }
 
-  void begin_iteration(int depth) {
+  void begin_iteration(int depth, int widening) {
     prunes_ = deviations_ != nullptr && depth >= kLeastPrunedDepth;
+    percent_ = 100 + kPercentPerWidening * widening;
   }
 
   /// A window among the scores of finished games is pruned too, as a rout would else be searched
@@ -218,25 +219,29 @@ class Tree {
   /// Tuning the margins, with those by parity, lead and depth, gains 17 Elo [4, 29] at 20,000
   /// nodes, and 8 [-3, 19] at 20 ms.
   HWY_INLINE int cut_by_evaluation(int depth, int beta) {
-    const int deviation = depth <= kLeastProbedDepth ? deviation_at(depth, beta) : 0;
+    const int deviation = deviation_at(depth, beta);
     if (deviation == 0) return search::kUnknown;
     const int gain = depth % 2 == 0 ? tuning_["even_gain"] : tuning_["odd_gain"];
     const int excess = evaluate() + deviation * gain / 100 - beta;
     const int margin =
         deviation * (tuning_["static_margin"] + depth * tuning_["static_margin_per_ply"]) / 100;
-    if (excess >= margin) return beta;
-    return excess < -margin ? beta - 1 : search::kUnknown;
+    if (excess >= margin) return search::likely_bound(beta, excess - margin);
+    return excess < -margin ? search::likely_bound(beta, excess + margin) : search::kUnknown;
   }
 
   HWY_INLINE search::Probe probe(int depth, int beta) {
     const int deviation = depth >= kLeastProbedDepth ? deviation_at(depth, beta) : 0;
     if (deviation == 0) return {};
+    const int excess = evaluate() - beta;
+    if (100 * std::abs(excess) < deviation * tuning_["probcut_distance"]) return {};
     const int margin =
         deviation *
         std::max(10, tuning_["probcut_margin"] + (depth - 6) * tuning_["probcut_margin_per_ply"]) /
         100;
-    return {depth < 6 ? depth - 3 : depth / 4 * 2 + depth % 2,
-            evaluate() >= beta ? beta + margin : beta - margin};
+    // It keeps the parity of the depth, where that leaves it cheap enough.
+    const int spared =
+        depth < 6 ? 3 : 2 * std::max(2, (depth * (100 - tuning_["probcut_depth"]) + 100) / 200);
+    return {depth - spared, excess >= 0 ? beta + margin : beta - margin};
   }
 
   bool is_final(int /*score*/, int depth) const {
@@ -252,6 +257,8 @@ class Tree {
  private:
   /// From this depth on, a shallow search is worth its cost in pruning.
   static constexpr int kLeastProbedDepth = 4;
+  static constexpr int kPercentPerWidening = 20;
+
   struct Node {
     Discs discs;
     Bits moves = 0;
@@ -275,8 +282,8 @@ class Tree {
     const int empty = std::popcount(top_->discs.empty());
     if (!prunes_ || depth >= empty) return 0;
     const int lead = std::min(std::abs(beta), search::kLogitUnit);
-    return (*deviations_)[empty] * (100 + tuning_["margin_per_lead"] * lead / search::kLogitUnit) /
-           100;
+    return (*deviations_)[empty] *
+           (percent_ + tuning_["margin_per_lead"] * lead / search::kLogitUnit) / 100;
   }
 
   HWY_NOINLINE bool other_can_move() const { return moves_of(top_->discs.after_pass()) != 0; }
@@ -284,6 +291,8 @@ class Tree {
   const Deviations* deviations_;
   Tuning tuning_;
   bool prunes_ = false;
+  /// Of the usual margins.
+  int percent_ = 100;
   search::ValueCache values_{deviations_ != nullptr ? 15 : 1};
   E evaluator_;
   std::array<Node, kMaxPlies + 1> stack_{};

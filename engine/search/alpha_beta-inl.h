@@ -53,7 +53,7 @@ class AlphaBeta final : public Worker, private Cursor {
   }
 
   int search_move(Move move, int rank, int depth, int alpha, int beta) override {
-    if constexpr (ProbCutTree<T>) tree_.begin_iteration(depth);
+    if constexpr (ProbCutTree<T>) tree_.begin_iteration(depth, widening);
     depth *= T::kPly;
     Step step;
     if constexpr (ReducingTree<T>) step = tree_.root_step(move, {rank, depth, alpha, true});
@@ -199,7 +199,7 @@ class AlphaBeta final : public Worker, private Cursor {
     // Step 3. The table may know the answer, or at least a good first move.
     const bool tabled = depth >= T::kTableDepth;
     const uint64_t key = tabled ? tree_.hash() : 0;
-    Move hint = killer(ply);
+    Move hint = killer(ply, depth);
     if (const auto entry = tabled ? table_.find(key) : Table::Entry{}) {
       if (beta - alpha == 1 && answers(entry, depth, beta)) return static_cast<int>(entry.score);
       hint = static_cast<Move>(entry.move);
@@ -220,7 +220,7 @@ class AlphaBeta final : public Worker, private Cursor {
         busy_ != nullptr && depth >= kSharedDepth
             ? share_node(key, hint, depth, ply, alpha, beta)
             : try_moves(hint, trimmed(depth, alpha, beta), ply, alpha, beta);
-    if (tabled && !budget.spent()) table_.store(key, depth, alpha, beta, best, best_move);
+    if (tabled && !budget.spent()) table_.store(key, worth(depth), alpha, beta, best, best_move);
     return best;
   }
 
@@ -240,26 +240,32 @@ class AlphaBeta final : public Worker, private Cursor {
     return false;
   }
 
+  int worth(int depth) const { return ProbCutTree<T> ? depth + widening : depth; }
+
   /// Whether an entry stands for a null-window search. A plain search takes no deeper answer, as
   /// that would not be the minimax value at its own depth. A proof holds at any depth, which gains
   /// 7 Elo [-1, 15] at 3,000 nodes.
   HWY_INLINE bool answers(Table::Entry entry, int depth, int beta) const {
     const auto score = static_cast<int>(entry.score);
     const bool proves = is_proof(score) && (score > 0) == (score >= beta);
-    return (plain_ ? entry.depth == depth : entry.depth >= depth || proves) &&
+    return (plain_ ? entry.depth == depth : entry.depth >= worth(depth) || proves) &&
            entry.decides(beta - 1, beta);
   }
 
-  /// A policy that steers the depth is a better guide than a killer.
-  Move killer(int ply) const { return PolicyTree<T> && ReducingTree<T> ? kNoMove : killers_[ply]; }
+  /// A policy that steers the depth is a better guide than a killer, and so are the evaluations by
+  /// which a pruned search sorts its moves.
+  Move killer(int ply, int depth) const {
+    if (ProbCutTree<T> && depth >= T::kTableDepth && tree_.is_tuned()) return kNoMove;
+    return PolicyTree<T> && ReducingTree<T> ? kNoMove : killers_[ply];
+  }
 
   /// Returns the bound that the tree's probe makes likely, or kUnknown.
   HWY_INLINE int cut_probably(int depth, int ply, int beta) {
     const Probe probe = tree_.probe(depth, beta);
     if (probe.depth == 0) return kUnknown;
     const bool expects_high = probe.bound > beta;
-    const bool is_high = search(probe.depth, ply, probe.bound - 1, probe.bound) >= probe.bound;
-    if (is_high == expects_high) return is_high ? beta : beta - 1;
+    const int excess = search(probe.depth, ply, probe.bound - 1, probe.bound) - probe.bound;
+    if ((excess >= 0) == expects_high) return likely_bound(beta, excess);
     lengths_[ply] = 0;
     return kUnknown;
   }

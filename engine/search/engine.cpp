@@ -156,31 +156,32 @@ Result Engine::run(const Board& board, const Request& request) {
   Root root(lead(), solver_.get(), options, board, request.wanted);
   const int max_depth = limits.depth > 0 ? limits.depth : kMaxDepth;
   const int empty = solver_ ? solver_->set_root(board) : 0;
-  const int solving = solver_ ? solving_depth(empty, limits) : kMaxDepth + 1;
-  if (solving <= max_depth) {
+  if (const std::optional<int> solving = solving_iteration(empty, limits)) {
     // On a clock, the end of the move would be too late to clear a table.
     solver_->limit_table(affordable_bytes(options, sizing), limits.ms > 0);
-    const int last_depth = options.exact ? solver_->ordering_depth() : std::max(1, solving - 1);
-    if (deepen(board, root, last_depth, request, timer, result) || options.exact)
+    const int last = options.exact ? solver_->ordering_depth() : std::max(1, *solving - 1);
+    if (deepen(board, root, {last, std::max(1, empty - 1)}, request, timer, result) ||
+        options.exact)
       solve(root, empty, request, timer, result);
   } else if (options.mode == Mode::kMcts) {
     return simulate(board, limits);
   } else {
-    deepen(board, root, max_depth, request, timer, result);
+    deepen(board, root, {max_depth, max_depth}, request, timer, result);
   }
   result.nodes = nodes();
   return result;
 }
 
-int Engine::solving_depth(int empty, const Limits& limits) const {
+std::optional<int> Engine::solving_iteration(int empty, const Limits& limits) const {
   const Options& options = shared_.options;
-  if (options.exact) return empty <= *options.exact ? 1 : kMaxDepth + 1;
-  if (options.mode != Mode::kFull) return kMaxDepth + 1;
+  if (!solver_) return std::nullopt;
+  if (options.exact) return empty <= *options.exact ? std::optional(1) : std::nullopt;
+  if (options.mode != Mode::kFull) return std::nullopt;
   // A limit in depth promises an exact result within its reach, and nothing dearer beyond it.
-  if (limits.depth == 0 && solver_->is_selective()) return solver_->selective_depth();
+  if (limits.depth == 0 && solver_->is_selective()) return solver_->selective_iteration();
   int depth = 1;
   while (solver_->reach(depth) < empty) ++depth;
-  return depth;
+  return limits.depth == 0 || depth <= limits.depth ? std::optional(depth) : std::nullopt;
 }
 
 Result Engine::simulate(const Board& board, const Limits& limits) {
@@ -189,28 +190,29 @@ Result Engine::simulate(const Board& board, const Limits& limits) {
   lead().cursor().expand(start);
   if (!start.moves.empty()) return mcts_.search(limits);
   Result result;
-  Root(lead(), nullptr, shared_.options, board, {}).search(1, result);
+  Root(lead(), nullptr, shared_.options, board, {}).search({1}, result);
   result.depth = 0;
   result.nodes = 1;
   return result;
 }
 
-bool Engine::deepen(const Board& board, Root& root, int last_depth, const Request& request,
+bool Engine::deepen(const Board& board, Root& root, Plan plan, const Request& request,
                     TimeManager& timer, Result& result) {
   // Where only the last depth counts, every second one orders the moves just as well.
   const Limits& limits = request.limits;
   const bool fixed = limits.depth > 0 && limits.nodes == 0 && limits.ms == 0 &&
                      shared_.options.mode == Mode::kPlain;
   const int step = fixed ? 2 : 1;
+  const int first = 1 + (plan.last - 1) % step;
   std::atomic<int> leading = 1;
   bool has_room = true;
   const auto go_deeper = [&] {
-    for (int depth = 1 + (last_depth - 1) % step; depth <= last_depth && has_room; depth += step) {
-      leading = depth;
-      has_room = root.search(depth, result);
+    for (int number = first; number <= plan.last && has_room; number += step) {
+      leading = number;
+      has_room = root.search(plan.iteration(number), result);
       if (!has_room) return;
       tell(request, result);
-      if (root.is_final(depth)) return;
+      if (root.is_final(result.depth)) return;
       // The first depth runs free of the limits, so that there is always a move.
       lead().budget.enforce(own_nodes(shared_.options, limits));
       const bool is_forced = limits.spare_ms > 0 && is_tuned() && root.move_count() == 1;
@@ -225,9 +227,9 @@ bool Engine::deepen(const Board& board, Root& root, int last_depth, const Reques
     Worker& worker = *workers_[index];
     Root own(worker, solver_.get(), shared_.options, board, request.wanted);
     worker.budget.enforce(0);
-    for (int depth = 1 + (last_depth - 1) % step;
-         own.search(depth, helped[index - 1]) && depth < last_depth;)
-      depth = std::max(leading.load(), depth + step);
+    for (int number = first;
+         own.search(plan.iteration(number), helped[index - 1]) && number < plan.last;)
+      number = std::max(leading.load(), number + step);
   };
   shared_.threads.run(workers_.size(), go_deeper, help);
   for (const Result& other : helped) {

@@ -56,14 +56,25 @@ class Engine {
     std::optional<Limits> sizing{};
   };
 
+  /// Iterations count from 1. Each is a ply deeper than the one before, up to `deepest`. A pruned
+  /// search sees the end of the game long before the solver can, so the rest prune ever less.
+  struct Plan {
+    int last;
+    int deepest;
+
+    Iteration iteration(int number) const {
+      return {std::min(number, deepest), std::max(0, number - deepest)};
+    }
+  };
+
   Worker& lead() const { return *workers_.front(); }
   Result run(const Board& board, const Request& request);
-  /// The first depth that the solver takes the place of.
-  int solving_depth(int empty, const Limits& limits) const;
+  /// The first iteration that the solver takes the place of, if there is one.
+  std::optional<int> solving_iteration(int empty, const Limits& limits) const;
   Result simulate(const Board& board, const Limits& limits);
   /// Returns whether the limits leave room for more.
-  bool deepen(const Board& board, Root& root, int last_depth, const Request& request,
-              TimeManager& timer, Result& result);
+  bool deepen(const Board& board, Root& root, Plan plan, const Request& request, TimeManager& timer,
+              Result& result);
   void solve(Root& root, int empty, const Request& request, TimeManager& timer, Result& result);
   void count_discs(Result& result) const;
   void tell(const Request& request, Result& result) const;

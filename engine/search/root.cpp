@@ -108,7 +108,8 @@ bool Root::pass(const auto& is_busy, const auto& score_of, const auto& describe,
   return true;
 }
 
-bool Root::search(int depth, Result& result) {
+bool Root::search(Iteration iteration, Result& result) {
+  const int depth = iteration.depth;
   const auto score_of = [&](Candidate& tried, int rank, int alpha) {
     const int score = worker_.search_move(tried.move, rank, depth, alpha, kInfinity);
     if (lines_ > 0) tried.line = {tried.move};
@@ -123,9 +124,11 @@ bool Root::search(int depth, Result& result) {
     return described;
   };
   const auto is_busy = [&](Move move) { return worker_.is_busy(move, depth); };
-  if (!pass(is_busy, score_of, describe, kInfinity, result)) return false;
-  result.depth = depth;
-  return true;
+  worker_.widening = iteration.widening;
+  const bool whole = pass(is_busy, score_of, describe, kInfinity, result);
+  worker_.widening = 0;
+  if (whole) result.depth = depth;
+  return whole;
 }
 
 bool Root::solve(int level, Result& result) {

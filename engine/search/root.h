@@ -17,6 +17,13 @@ struct Wanted {
   int within = 0;
 };
 
+/// One search of the root.
+struct Iteration {
+  int depth;
+  /// As Worker::widening.
+  int widening = 0;
+};
+
 /// The root's moves as one thread sees them. Each pass scores them, and sorts them for the next.
 class Root {
  public:
@@ -25,7 +32,7 @@ class Root {
 
   /// Both return false if the budget ran out first. The result is then that of the last pass, or a
   /// better one.
-  bool search(int depth, Result& result);
+  bool search(Iteration iteration, Result& result);
   bool solve(int level, Result& result);
 
   /// Whether no search deeper than `depth` could change what was asked for.

@@ -8,7 +8,7 @@ namespace flipstone::search {
 
 /// The nodes that `flipstone bench` counts. A test holds it to that, so no change to the search
 /// passes unseen.
-inline constexpr uint64_t kSignature = 299402289;
+inline constexpr uint64_t kSignature = 305247951;
 
 /// Kept work names this, and so cannot go on under a search that plays other moves. A new list of
 /// parameters changes it for that game alone; raise the constant after any other change of moves.

@@ -28,8 +28,8 @@ class Solver {
   virtual int ordering_depth() const = 0;
   /// Whether selective passes pay at the root: to see the end sooner, and to order the exact one.
   virtual bool is_selective() const = 0;
-  /// The depth of a search that costs about as much as the first selective pass.
-  virtual int selective_depth() const = 0;
+  /// The iteration of a search that costs about as much as the first selective pass.
+  virtual int selective_iteration() const = 0;
   /// The margin that a raw score leads one to expect, and the reverse.
   virtual int margin_of(int score) const = 0;
   virtual int score_of(int margin) const = 0;

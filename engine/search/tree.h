@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <concepts>
 #include <cstdint>
@@ -62,11 +63,19 @@ struct Probe {
   int bound = 0;
 };
 
+/// The score of a pruned node, which is likely to lie `excess` or more from `beta`: below it if
+/// that is negative. It tells the parent's entry more than the window would, but never claims a
+/// proof.
+inline int likely_bound(int beta, int excess) {
+  const int nearest = excess < 0 ? beta - 1 : beta;
+  return std::abs(nearest) > kMaxLogit ? nearest : std::clamp(beta + excess, -kMaxLogit, kMaxLogit);
+}
+
 /// A tree that knows how wrong its evaluator tends to be, and prunes null-window nodes by ProbCut.
 template <class T>
 concept ProbCutTree = Tree<T> && requires(T tree, int number) {
-  /// Hears the depth of each search of a root move.
-  tree.begin_iteration(number);
+  /// Hears the depth of each search of a root move, and the steps by which to widen its margins.
+  tree.begin_iteration(number, number);
   /// cut_by_evaluation(depth, beta) is a bound that needs no search, or kUnknown.
   { tree.cut_by_evaluation(number, number) } -> std::same_as<int>;
   { tree.probe(number, number) } -> std::same_as<Probe>;

@@ -82,6 +82,9 @@ class Worker {
   virtual Cursor& cursor() = 0;
 
   Budget budget;
+  /// The steps by which search_move() widens its margins for pruning, if it has any. Each counts
+  /// as a ply in the table.
+  int widening = 0;
 };
 
 /// A baseline or a network, ready to be searched with. Threads may share one.

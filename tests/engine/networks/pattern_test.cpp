@@ -186,5 +186,24 @@ TEST(FullSearch, StillPrunesOnceItSeesTheEndOfARoutAndClaimsOnlyMarginsThatHold)
   EXPECT_LT(nodes, 10'000'000U);
 }
 
+TEST(FullSearch, GoesOnWithWiderMarginsWhileTheSolverIsOutOfReach) {
+  const auto network = shipped_network();
+  search::Engine player(network, {.limits = {.depth = 2}});
+  const auto board = reversi()->start();
+  while (empty_squares(*board) > 28) board->play(player.search(*board).best);
+
+  search::Engine full(network, {.mode = search::Mode::kFull});
+  std::vector<uint64_t> nodes;
+  full.stop_when([&] { return nodes.size() == 3; });
+  const auto count = [&](const search::Result& so_far) {
+    if (so_far.depth == 27) nodes.push_back(so_far.nodes);
+  };
+  full.analyze(*board, {.nodes = 10'000'000}, count, {.lines = 1});
+  ASSERT_EQ(nodes.size(), 3U);
+  // With the same margins, the table would answer in a few hundred.
+  EXPECT_GT(nodes[1] - nodes[0], nodes[0] / 10);
+  EXPECT_GT(nodes[2] - nodes[1], nodes[0] / 10);
+}
+
 }  // namespace
 }  // namespace flipstone::test
