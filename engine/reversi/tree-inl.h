@@ -178,10 +178,9 @@ class Tree {
   }
 
   HWY_INLINE int evaluate() {
-    if (top_->score == search::kUnknown)
-      top_->score =
-          cached(top_->discs, [this]() HWY_ATTR { return evaluator_.evaluate(top_->discs); });
-    return top_->score;
+    if (top_->score != search::kUnknown) return top_->score;
+    const auto afresh = [this]() HWY_ATTR { return evaluator_.evaluate(top_->discs); };
+    return top_->score = prunes_ ? cached(top_->discs, afresh) : afresh();
   }
 
   HWY_INLINE int evaluate_after(Move square) {
@@ -190,12 +189,8 @@ class Tree {
     if (!surely_has_move(next) && moves_of(next) == 0) [[unlikely]] {
       return search::kUnknown;
     }
-    return cached(next, [&]() HWY_ATTR {
-      evaluator_.push(square, flips);
-      const int score = evaluator_.evaluate(next);
-      evaluator_.pop();
-      return score;
-    });
+    if (!prunes_) return evaluate_child(square, flips, next);
+    return cached(next, [&]() HWY_ATTR { return evaluate_child(square, flips, next); });
   }
 
   int policy(Move square)
@@ -269,10 +264,18 @@ class Tree {
     Move picked = kNoMove;
   };
 
+  /// Not a lambda, which GCC would call and so slow a plain search by a sixth.
+  HWY_INLINE int evaluate_child(Move square, Bits flips, Discs next) {
+    evaluator_.push(square, flips);
+    const int score = evaluator_.evaluate(next);
+    evaluator_.pop();
+    return score;
+  }
+
   /// Iterations and probes come to a position again and again, so this saves up to a quarter of the
-  /// time. A search that prunes nothing is too shallow to gain, or is not the one that is played.
+  /// time. A search that prunes nothing does without: it is too shallow to gain, or is not the one
+  /// that is played.
   HWY_INLINE int cached(Discs discs, const auto& evaluate) {
-    if (!prunes_) return evaluate();
     const uint64_t mixed = (discs.own ^ std::rotl(discs.other * 0x9E3779B97F4A7C15, 35));
     return values_.find((mixed ^ mixed >> 32) * 0xD6E8FEB86659FD93, evaluate);
   }

@@ -80,6 +80,8 @@ class FlatAccumulator {
     // A group of vectors stays in registers while every flipped stone is added.
     for (size_t at = 0; at < width; at += kGroup * kLanes) {
       Vector turned[kGroup];  // NOLINT(*-avoid-c-arrays)
+      // Unless it is unrolled at once, GCC makes a memset of this, and keeps the sums in memory.
+#pragma GCC unroll 8
       for (Vector& sum : turned) sum = hn::Zero(Tag());
       // The number of flips is hard to predict, so the first few are added without asking: with
       // none left, the index is 64, which is a row of zeros.
