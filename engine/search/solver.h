@@ -26,7 +26,7 @@ class Solver {
   virtual int reach(int depth) const = 0;
   /// The depth of a search that is worth its cost in ordering the root's moves.
   virtual int ordering_depth() const = 0;
-  /// Whether selective passes pay at the root: to see the end sooner, and to order the exact one.
+  /// Whether selective passes pay at the root: as sounder guesses, and to order the exact one.
   virtual bool is_selective() const = 0;
   /// The iteration of a search that costs about as much as the first selective pass.
   virtual int selective_iteration() const = 0;
