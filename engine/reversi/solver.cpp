@@ -48,8 +48,8 @@ class EndgameSolver final : public search::Solver {
   bool is_selective() const override {
     return guides_.front()->is_tuned() && empty() >= kLeastSelective;
   }
-  /// Searching to the end first gains 0.4 discs a game over starting ten plies before it, at 6 ms a
-  /// move: the solver would often not finish, and a quick pass of it errs more than that search.
+  /// The search goes to the end first, since an earlier pass often cannot finish. At 6 ms a move,
+  /// that gains 0.5 discs a game [0.3, 0.7] over a pass with a margin of 4, ten plies sooner.
   int selective_iteration() const override {
     const int widenings = std::clamp(empty() - kMostUnwidened, 0, kMostWidenings);
     return std::max(2, empty() + widenings - tuning_["selective_lead"]);
