@@ -102,7 +102,7 @@ class EndgameSolver final : public search::Solver {
   /// In empty squares. With fewer, an exact pass is about as quick.
   static constexpr int kLeastSelective = 16;
   /// Each empty square beyond these makes the first pass dearer by about what one widening costs.
-  /// After the last widening, a search prunes little more than that pass.
+  /// Both numbers are estimates from a few positions, and not tuned.
   static constexpr int kMostUnwidened = 24;
   static constexpr int kMostWidenings = 14;
   static constexpr int kAllowancePerLevel = 5;

@@ -200,7 +200,7 @@ TEST(FullSearch, GoesOnWithWiderMarginsWhileTheSolverIsOutOfReach) {
   };
   full.analyze(*board, {.nodes = 10'000'000}, count, {.lines = 1});
   ASSERT_EQ(nodes.size(), 3U);
-  // With the same margins, the table would answer in a few hundred.
+  // Each repeat searches anew, and is not answered from the table.
   EXPECT_GT(nodes[1] - nodes[0], nodes[0] / 10);
   EXPECT_GT(nodes[2] - nodes[1], nodes[0] / 10);
 }
