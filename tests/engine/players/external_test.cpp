@@ -67,7 +67,8 @@ TEST_P(EachProtocol, AForfeitShowsTheLastLinesOfBothSides) {
 }
 
 TEST_P(EachProtocol, AProgramThatCannotStartIsAnErrorAndNoWin) {
-  for (const char* command : {"no-such-program", "false", "sleep 60,timeout=0.1", "yes"})
+  const std::string flood = "yes " + std::string(4000, 'y');
+  for (const char* command : {"no-such-program", "false", "sleep 60,timeout=0.1", flood.c_str()})
     EXPECT_THAT(error_of([&] { play_text(GetParam(), command); }), HasSubstr("cannot start"))
         << command;
 }
