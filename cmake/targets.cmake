@@ -26,8 +26,8 @@ else()
 endif()
 
 # For the sources of the searches: their vector code is explicit, and the scalar path is meant to
-# be scalar. GCC would also put off each sum of an unrolled loop until its use, and spill the terms.
-set(FLIPSTONE_SEARCH_OPTIONS -fno-tree-vectorize $<$<CXX_COMPILER_ID:GNU>:-fno-tree-ter>)
+# be scalar.
+set(FLIPSTONE_SEARCH_OPTIONS -fno-tree-vectorize)
 
 # Compiles a target's sources as one unit, because most of a small file's time goes into the
 # libraries' headers. A source that Highway includes into itself stays apart, as do those named

@@ -13,9 +13,11 @@ set(architectures
 set(sources architecture.cpp dense.cpp inputs.cpp model.cpp predictions.cpp safetensors.cpp)
 set(module_sources module.cpp module_kernels.cpp module_pass.cpp)
 list(TRANSFORM module_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
+# GCC would put off each sum of an unrolled loop until its use, and spill the terms.
+set(search_options ${FLIPSTONE_SEARCH_OPTIONS} $<$<CXX_COMPILER_ID:GNU>:-fno-tree-ter>)
 foreach(name IN LISTS architectures)
   string(APPEND registry "FLIPSTONE_ARCHITECTURE(${name})\n")
-  set_source_files_properties(${name}/search.cpp PROPERTIES COMPILE_OPTIONS "${FLIPSTONE_SEARCH_OPTIONS}")
+  set_source_files_properties(${name}/search.cpp PROPERTIES COMPILE_OPTIONS "${search_options}")
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${name}/onnx.cpp)
     string(APPEND exported "FLIPSTONE_ARCHITECTURE(${name})\n")
   endif()
