@@ -27,7 +27,7 @@ Deviations measure_deviations(search::Worker& worker) {
       worker.root_moves(moves);
       std::pair best(-search::kInfinity, kNoMove);
       for (const Move move : moves) {
-        const int score = worker.search_move(move, 0, kDepth, best.first, search::kInfinity);
+        const int score = worker.search_move(move, 0, {kDepth}, best.first, search::kInfinity);
         if (score > best.first) best = {score, move};
       }
       if (best.second != kPass && std::abs(best.first) < search::kMaxLogit)

@@ -208,7 +208,7 @@ class Prober {
     size_t kept = 0;
     for (Child child : children) {
       const int score = std::clamp(
-          guide_.search_move(static_cast<Move>(child.square), 0, depth, low, high), low, high);
+          guide_.search_move(static_cast<Move>(child.square), 0, {depth}, low, high), low, high);
       if (is_selective && score == high) return {even_above(alpha), child.square};
       child.cost -= 3 * score / worth;
       if (!is_selective || score > low) children[kept++] = child;

@@ -98,8 +98,6 @@ class Tree {
     }
 
    private:
-    static constexpr int kSortDepth = 3;
-
     HWY_NOINLINE void evaluate_rest() {
       int count = 0;
       for (Bits rest = quick_.rest(); rest != 0; rest &= rest - 1) {
@@ -206,8 +204,12 @@ class Tree {
 
   void begin_iteration(int depth, int widening) {
     prunes_ = deviations_ != nullptr && depth >= kLeastPrunedDepth;
-    percent_ = 100 + kPercentPerWidening * widening;
+    widening_ = widening;
   }
+
+  int widening() const { return widening_; }
+  /// A pruned search is better guided by the evaluations, where it sorts by them.
+  bool takes_killer(int depth) const { return depth < kSortDepth || !is_tuned(); }
 
   /// A window among the scores of finished games is pruned too, as a rout would else be searched
   /// in full. No evaluation reaches such a window, so pruning can miss a win but never claim one.
@@ -250,6 +252,8 @@ class Tree {
   }
 
  private:
+  /// From this depth on, the moves' evaluations are worth their cost in ordering.
+  static constexpr int kSortDepth = 3;
   /// From this depth on, a shallow search is worth its cost in pruning.
   static constexpr int kLeastProbedDepth = 4;
   static constexpr int kPercentPerWidening = 20;
@@ -285,8 +289,9 @@ class Tree {
     const int empty = std::popcount(top_->discs.empty());
     if (!prunes_ || depth >= empty) return 0;
     const int lead = std::min(std::abs(beta), search::kLogitUnit);
-    return (*deviations_)[empty] *
-           (percent_ + tuning_["margin_per_lead"] * lead / search::kLogitUnit) / 100;
+    const int percent = 100 + kPercentPerWidening * widening_ +
+                        tuning_["margin_per_lead"] * lead / search::kLogitUnit;
+    return (*deviations_)[empty] * percent / 100;
   }
 
   HWY_NOINLINE bool other_can_move() const { return moves_of(top_->discs.after_pass()) != 0; }
@@ -294,8 +299,7 @@ class Tree {
   const Deviations* deviations_;
   Tuning tuning_;
   bool prunes_ = false;
-  /// Of the usual margins.
-  int percent_ = 100;
+  int widening_ = 0;
   search::ValueCache values_{deviations_ != nullptr ? 15 : 1};
   E evaluator_;
   std::array<Node, kMaxPlies + 1> stack_{};

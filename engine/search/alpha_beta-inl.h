@@ -52,9 +52,9 @@ class AlphaBeta final : public Worker, private Cursor {
     for (Move move = picker.next(); move != kNoMove; move = picker.next()) moves.push_back(move);
   }
 
-  int search_move(Move move, int rank, int depth, int alpha, int beta) override {
-    if constexpr (ProbCutTree<T>) tree_.begin_iteration(depth, widening);
-    depth *= T::kPly;
+  int search_move(Move move, int rank, Iteration iteration, int alpha, int beta) override {
+    if constexpr (ProbCutTree<T>) tree_.begin_iteration(iteration.depth, iteration.widening);
+    const int depth = iteration.depth * T::kPly;
     Step step;
     if constexpr (ReducingTree<T>) step = tree_.root_step(move, {rank, depth, alpha, true});
     if (step.reduction == Step::kSkip) return -kInfinity;
@@ -240,7 +240,11 @@ class AlphaBeta final : public Worker, private Cursor {
     return false;
   }
 
-  int worth(int depth) const { return ProbCutTree<T> ? depth + widening : depth; }
+  /// Each step of widening counts as a ply in the table.
+  int worth(int depth) const {
+    if constexpr (ProbCutTree<T>) return depth + tree_.widening();
+    return depth;
+  }
 
   /// Whether an entry stands for a null-window search. A plain search takes no deeper answer, as
   /// that would not be the minimax value at its own depth. A proof holds at any depth, which gains
@@ -252,10 +256,9 @@ class AlphaBeta final : public Worker, private Cursor {
            entry.decides(beta - 1, beta);
   }
 
-  /// A policy that steers the depth is a better guide than a killer, and so are the evaluations by
-  /// which a pruned search sorts its moves.
-  Move killer(int ply, int depth) const {
-    if (ProbCutTree<T> && depth >= T::kTableDepth && tree_.is_tuned()) return kNoMove;
+  /// A policy that steers the depth is a better guide than a killer.
+  Move killer(int ply, [[maybe_unused]] int depth) const {
+    if constexpr (ProbCutTree<T>) return tree_.takes_killer(depth) ? killers_[ply] : kNoMove;
     return PolicyTree<T> && ReducingTree<T> ? kNoMove : killers_[ply];
   }
 

@@ -111,7 +111,7 @@ bool Root::pass(const auto& is_busy, const auto& score_of, const auto& describe,
 bool Root::search(Iteration iteration, Result& result) {
   const int depth = iteration.depth;
   const auto score_of = [&](Candidate& tried, int rank, int alpha) {
-    const int score = worker_.search_move(tried.move, rank, depth, alpha, kInfinity);
+    const int score = worker_.search_move(tried.move, rank, iteration, alpha, kInfinity);
     if (lines_ > 0) tried.line = {tried.move};
     if (lines_ > 0 && score > alpha) worker_.append_line(tried.line);
     return score;
@@ -124,9 +124,7 @@ bool Root::search(Iteration iteration, Result& result) {
     return described;
   };
   const auto is_busy = [&](Move move) { return worker_.is_busy(move, depth); };
-  worker_.widening = iteration.widening;
   const bool whole = pass(is_busy, score_of, describe, kInfinity, result);
-  worker_.widening = 0;
   if (whole) result.depth = depth;
   return whole;
 }

@@ -17,13 +17,6 @@ struct Wanted {
   int within = 0;
 };
 
-/// One search of the root.
-struct Iteration {
-  int depth;
-  /// As Worker::widening.
-  int widening = 0;
-};
-
 /// The root's moves as one thread sees them. Each pass scores them, and sorts them for the next.
 class Root {
  public:

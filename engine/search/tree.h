@@ -76,6 +76,9 @@ template <class T>
 concept ProbCutTree = Tree<T> && requires(T tree, int number) {
   /// Hears the depth of each search of a root move, and the steps by which to widen its margins.
   tree.begin_iteration(number, number);
+  { tree.widening() } -> std::same_as<int>;
+  /// Whether a killer should come before the tree's own order, at that depth.
+  { tree.takes_killer(number) } -> std::same_as<bool>;
   /// cut_by_evaluation(depth, beta) is a bound that needs no search, or kUnknown.
   { tree.cut_by_evaluation(number, number) } -> std::same_as<int>;
   { tree.probe(number, number) } -> std::same_as<Probe>;

@@ -39,6 +39,13 @@ class Cursor {
   virtual double logit(Move move, PolicySource source) = 0;
 };
 
+/// One search of the root.
+struct Iteration {
+  int depth;
+  /// The steps by which the margins for pruning are widened, if there are any.
+  int widening = 0;
+};
+
 /// What an engine shares with its workers.
 struct Shared {
   Options options;
@@ -68,7 +75,7 @@ class Worker {
   virtual void root_moves(std::vector<Move>& moves) = 0;
   /// The raw score of a root move, or a bound on it outside (alpha, beta). `rank` is the move's
   /// place in the order; a later move is expected to fail low, and may be searched less deeply.
-  virtual int search_move(Move move, int rank, int depth, int alpha, int beta) = 0;
+  virtual int search_move(Move move, int rank, Iteration iteration, int alpha, int beta) = 0;
   /// Whether another thread is in search_move() with these.
   virtual bool is_busy(Move move, int depth) const = 0;
 
@@ -82,9 +89,6 @@ class Worker {
   virtual Cursor& cursor() = 0;
 
   Budget budget;
-  /// The steps by which search_move() widens its margins for pruning, if it has any. Each counts
-  /// as a ply in the table.
-  int widening = 0;
 };
 
 /// A baseline or a network, ready to be searched with. Threads may share one.

@@ -205,5 +205,25 @@ TEST(FullSearch, GoesOnWithWiderMarginsWhileTheSolverIsOutOfReach) {
   EXPECT_GT(nodes[2] - nodes[1], nodes[0] / 10);
 }
 
+TEST(FullSearch, PrunesLessWithEachWidening) {
+  const auto network = shipped_network();
+  const auto boards = random_positions(*reversi(), 1, 5);
+  const auto nodes_at = [&](int widening) {
+    search::Shared shared{{.mode = search::Mode::kFull}, network->margin_scale};
+    shared.stop.start(0);
+    const auto worker = network->make_worker(shared);
+    worker->budget.start();
+    for (size_t ply = 10; ply < 40; ply += 3) {
+      worker->set_root(*boards.at(ply));
+      worker->search_move(boards[ply]->legal_moves().front(), 0, {8, widening}, -search::kInfinity,
+                          search::kInfinity);
+    }
+    return worker->budget.nodes();
+  };
+  // With no table, only the margins differ.
+  EXPECT_GT(nodes_at(2), nodes_at(0) * 11 / 10);
+  EXPECT_GT(nodes_at(4), nodes_at(2) * 11 / 10);
+}
+
 }  // namespace
 }  // namespace flipstone::test
