@@ -35,7 +35,8 @@ inline constexpr auto kDiagonals = [] {
 }();
 
 /// How many discs a move on the last empty square turns. Products gather each line into a byte.
-constexpr int last_flips(Bits own, unsigned square) {
+/// In a source that is compiled for several instruction sets, GCC runs out of room for inlining.
+[[gnu::always_inline]] constexpr int last_flips(Bits own, unsigned square) {
   constexpr Bits kFileA = 0x0101010101010101;
   const auto& by_column = kLineFlips[square % 8];
   return by_column[own >> (square & 56) & 255] +

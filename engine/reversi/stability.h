@@ -8,7 +8,7 @@ namespace flipstone::reversi {
 
 /// Some of `discs` that can never be turned. A disc is safe along a line that is full, or on which
 /// the edge or another safe disc of its side is next to it.
-constexpr Bits stable_discs(Bits discs, Bits empty) {
+[[gnu::always_inline]] constexpr Bits stable_discs(Bits discs, Bits empty) {
   constexpr Bits kNotA = 0xFEFEFEFEFEFEFEFE;
   constexpr Bits kNotH = 0x7F7F7F7F7F7F7F7F;
   // The squares that a step up, and a step down, each line can reach.
