@@ -1,5 +1,5 @@
-# The areas network on 15x15 freestyle, from zero. Stop it when you like. Its gain
-# after gomoku-hour.yaml is too small to have been measured.
+# The areas network on 15x15 freestyle, from zero. Stop it when you like. It gains
+# only slowly after its first CPU-hour.
 # Its generation 372 is models/gomoku.safetensors, under the search of commit cc1bf10.
 base: gomoku
 generations: 2000
