@@ -1,3 +1,3 @@
 # The first hour of gomoku-night.yaml on two cores. To go on, raise `generations`.
 base: gomoku-night
-generations: 215
+generations: 225
