@@ -6,8 +6,7 @@ generations: 2000
 selfplay: {scattered_openings: 0.25}
 arena: {nodes: 1000, pairs: 2, rating_every: 40}
 
-# Better games, since a network learns what a position is worth to the player of its games. At
-# these widths, the last phase's add nothing measurable; docs/methods.md has the figures.
+# Better games, since a network learns what a position is worth to the player of its games.
 # Each learning rate goes on from where the last phase's has come to.
 phases:
   - generations: 80
